@@ -1,0 +1,1 @@
+"""What the pages teach, as plain functions of an experiment."""

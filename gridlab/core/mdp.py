@@ -1,0 +1,70 @@
+"""A finite Markov decision process, stored sparsely.
+
+Row s·A + a lists the outcomes of action a in state s. Its probabilities sum to at most one: what
+is missing is the chance that the episode ends. A row may name a successor more than once or with
+probability zero, since rows of equal length sweep faster than merged ones.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+lazy from scipy.sparse import csr_array
+
+from gridlab.core import kernels
+from gridlab.core.arrays import Floats, Indices, Policy
+
+
+@dataclass(frozen=True, eq=False)
+class MDP:
+    """States 0..S-1, actions 0..A-1, transitions p(s′ | s, a) and expected rewards R(s, a)."""
+
+    rewards: Floats
+    """R[s, a], shape (S, A)."""
+    starts: Indices
+    """Row i owns the outcomes starts[i]:starts[i + 1]; shape (S·A + 1,)."""
+    successors: Indices
+    """The state that each outcome leads to."""
+    probabilities: Floats
+    """The chance of each outcome."""
+    payments: Floats | None = None
+    """What each outcome pays, where that is known; `rewards` is its expectation."""
+    actions: tuple[str, ...] | None = None
+    """The actions' names, where they have any."""
+
+    @property
+    def n_states(self) -> int:
+        return int(self.rewards.shape[0])
+
+    @property
+    def n_actions(self) -> int:
+        return int(self.rewards.shape[1])
+
+    @cached_property
+    def arrays(self) -> kernels.Model:
+        """The model as the kernels take it."""
+        return self.rewards, self.starts, self.successors, self.probabilities
+
+    def outcomes(self, s: int, a: int) -> slice:
+        """Where one action's outcomes lie in `successors`, `probabilities` and `payments`."""
+        row = s * self.n_actions + a
+        return slice(self.starts[row], self.starts[row + 1])
+
+    def transitions(self) -> csr_array:
+        """Return p(s′ | s, a) as a new sparse matrix, with row s·A + a and column s′."""
+        shape = (self.n_states * self.n_actions, self.n_states)
+        matrix = csr_array((self.probabilities, self.successors, self.starts), shape, copy=True)
+        matrix.sum_duplicates()
+        matrix.eliminate_zeros()
+        return matrix
+
+    def under(self, policy: Policy) -> MDP:
+        """Return the reward process that a policy induces, as an MDP with one action.
+
+        P(s, s′) = Σ π(a | s) p(s′ | s, a) and r(s) = Σ π(a | s) R(s, a).
+        """
+        return MDP(*kernels.follow(self.arrays, policy))
+
+    def reward_process(self, policy: Policy) -> tuple[csr_array, Floats]:
+        """Return that process as (P, r), where row s of P holds the successors of s."""
+        process = self.under(policy)
+        return process.transitions(), process.rewards[:, 0]

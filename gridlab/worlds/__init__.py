@@ -1,0 +1,1 @@
+"""Grid worlds: what they are, how they become MDPs, and their files and links."""

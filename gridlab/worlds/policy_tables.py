@@ -1,0 +1,65 @@
+"""A policy written as a table: one word a cell, listing the moves that it mixes evenly."""
+
+from collections.abc import Sequence
+
+lazy import numpy as np
+
+from gridlab.errors import InputError
+from gridlab.worlds.moves import MOVES, MoveName
+lazy from gridlab.core.arrays import Mask
+
+UNIFORM = ".#"
+_AS_ARROWS = str.maketrans("^>v<oVO", "↑→↓←○↓○")
+
+
+def words(table: str) -> list[list[str]]:
+    """Return the table's words in arrows, top row first."""
+    return [row for line in table.translate(_AS_ARROWS).splitlines() if (row := line.split())]
+
+
+def join(rows: Sequence[Sequence[str]]) -> str:
+    """Return the table that has these words."""
+    return "\n".join(" ".join(row) for row in rows)
+
+
+def check(table: str, width: int, height: int, moves: Sequence[MoveName]) -> None:
+    """Raise an InputError unless the table fits the map and names only these moves."""
+    rows = words(table)
+    if len(rows) == 1 and len(rows[0]) == 1 and table.isascii() and len(table.strip()) > 5:
+        raise InputError(
+            f"policy: {table!r:.40} is unknown; use optimal, uniform, unblocked or a table of arrows"
+        )
+    if len(rows) != height:
+        raise InputError(
+            f"policy: the table has {len(rows)} rows but the map has {height}; "
+            "write one row for each, or use optimal, uniform or unblocked"
+        )
+    arrows = "".join(MOVES[move].arrow for move in moves)
+    for number, row in enumerate(rows, 1):
+        if len(row) != width:
+            raise InputError(
+                f"policy: row {number} has {len(row)} words but the map is {width} wide; "
+                "write one word a cell, with spaces between"
+            )
+        if unknown := "".join(row).strip(arrows + UNIFORM):
+            raise InputError(
+                f"policy: row {number} has {unknown[0]!r}, which is not one of this world's "
+                f"moves; use {' '.join(arrows)}, or . for all of them"
+            )
+
+
+def read(table: str, moves: Sequence[MoveName]) -> Mask:
+    """Return chosen[row, column, move]. A cell that says "uniform" has none chosen."""
+    rows = words(table)
+    kinds = {word: kind for kind, word in enumerate({word for row in rows for word in row})}
+    chosen = np.array([[MOVES[move].arrow in word for move in moves] for word in kinds])
+    return chosen.take([[kinds[word] for word in row] for row in rows], axis=0)
+
+
+def write(chosen: Mask, moves: Sequence[MoveName]) -> str:
+    """Return the table of chosen[row, column, move]."""
+    vocabulary = [
+        "".join(MOVES[move].arrow for bit, move in enumerate(moves) if code >> bit & 1) or "."
+        for code in range(2 ** len(moves))
+    ]
+    return join(np.array(vocabulary)[chosen @ 2 ** np.arange(len(moves))].tolist())
