@@ -5,61 +5,185 @@
     where             q(s, a) = R(s, a) + γ Σ p(s′ | s, a) v(s′)
 
 Below γ = 1, B is a contraction with one fixed point v*, and ‖v − v*‖ ≤ ‖Bv − v‖ / (1 − γ) for
-every v. The norm is always the largest absolute entry.
+every v. The norm is always the largest absolute entry. At γ = 1, B holds each state that has no
+finite value at +∞, −∞ or NaN (see `undiscounted`) and works on the others as usual.
 """
 
-import numpy as np
-lazy from scipy.sparse import eye_array
-lazy from scipy.sparse.linalg import spsolve
+from functools import cached_property
 
-from gridlab.core import kernels
-from gridlab.core.arrays import ActionValues, Indices, Policy, Values
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gridlab.core import checks, direct, kernels
+from gridlab.core.arrays import ActionValues, Indices, Mask, Policy, Values
+from gridlab.core.graphs import Graph, first_of
 from gridlab.core.mdp import MDP
+from gridlab.core.policies import greedy
+from gridlab.core.undiscounted import LongRun
+from gridlab.errors import InputError
 
 
 class Backup:
-    """B for a given policy, or the optimality operator when there is none."""
+    """B for a given policy, or the optimality operator when there is none.
 
-    def __init__(self, mdp: MDP, gamma: float, policy: Policy | None = None) -> None:
-        self.mdp, self.gamma, self.policy = mdp, float(gamma), policy
-        # A policy leaves one action a state, so the kernel's maximum serves both operators.
-        self.model = mdp if policy is None else mdp.under(policy)
+    With `finite_horizon`, γ = 1 gets no special care: k sweeps give every state's k-step value.
+    """
+
+    def __init__(
+        self,
+        mdp: MDP,
+        gamma: float,
+        policy: ArrayLike | None = None,
+        *,
+        finite_horizon: bool = False,
+    ) -> None:
+        if not isinstance(mdp, MDP):
+            raise InputError(
+                f"mdp: should be an MDP, not a {type(mdp).__name__}; "
+                "make one with world.to_mdp() or MDP.from_arrays(P, R)"
+            )
+        self.mdp, self.gamma, self.finite_horizon = mdp, checks.discount(gamma), finite_horizon
+        self.policy = None if policy is None else checks.policy(policy, *mdp.rewards.shape)
         self.states = np.arange(mdp.n_states, dtype=np.int32)
+        # A policy leaves one action a state, so the kernel's maximum serves both operators.
+        self.model = mdp if self.policy is None else MDP(*kernels.follow(mdp.arrays, self.policy))
+        self.long_run = LongRun(self.model) if self.gamma == 1 and not finite_horizon else None
+        if self.long_run:
+            self.model = self.long_run.model
 
     def __call__(self, v: Values) -> Values:
         """Return Bv."""
-        new = np.empty(len(v))
-        kernels.sweep(self.model.arrays, self.gamma, v, new, self.states)
+        new = np.empty(len(self.states))
+        kernels.sweep(self.model.arrays, self.gamma, checks.values(v, len(new)), new, self.states)
         return new
 
-    def in_place(self, v: Values, order: Indices) -> Values:
+    def in_place(self, v: Values, order: Indices | None = None) -> Values:
         """Return v after backing up the states in `order`, each seeing those before it."""
-        v = v.copy()
+        v = self.marked(v).copy()
+        order = self.states if order is None else checks.indices(order, "order", "state", len(v))
         kernels.sweep(self.model.arrays, self.gamma, v, v, order)
+        return v
+
+    def marked(self, v: ArrayLike) -> Values:
+        """Return v with +∞, −∞ or NaN in the states that have no finite value."""
+        v = checks.values(v, len(self.states))
+        if self.long_run is None:
+            return v
+        return np.where(self.long_run.finite, v, self.long_run.limits)
+
+    def start(self, v: ArrayLike | None = None) -> Values:
+        """Return a method's starting table: v, or zeros."""
+        v = self.marked(np.zeros(len(self.states)) if v is None else v)
+        if (wrong := np.isfinite(v) != (self.long_run.finite if self.long_run else True)).any():
+            s = wrong.argmax()
+            raise InputError(f"values: state {s} starts at {v[s]}; give a finite number")
         return v
 
     def q_from_v(self, v: Values) -> ActionValues:
         """Return q(s, a) = R(s, a) + γ Σ p(s′ | s, a) v(s′)."""
-        return kernels.action_values(self.mdp.arrays, self.gamma, v)
+        return kernels.action_values(self._every_action.arrays, self.gamma, self.marked(v))
 
     def v_from_q(self, q: ActionValues) -> Values:
         """Return v(s) = Σ π(a | s) q(s, a), or max q(s, a) for optimality."""
-        v: Values = q.max(axis=1) if self.policy is None else (self.policy * q).sum(axis=1)
+        if self.long_run:
+            q = np.where(np.isfinite(q), q, -np.inf if self.policy is None else 0)
+        if self.policy is None:
+            return self.marked(np.asfortranarray(q).max(axis=1))
+        return self.marked(np.einsum("sa,sa->s", self.policy, q))
+
+    def term_sizes(self, v: Values) -> ActionValues:
+        """Return q with every term made positive: the size that its rounding error goes by."""
+        model = (np.abs(self.mdp.rewards), *self._every_action.arrays[1:])
+        return kernels.action_values(model, self.gamma, np.abs(self.marked(v)))
+
+    def greedy_policy(self, v: Values) -> Policy:
+        """Return a deterministic policy that is greedy for v."""
+        return self._deterministic(greedy(self.q_from_v(v)))
+
+    def first_policy(self, v: Values) -> Policy:
+        """Return where policy iteration starts: greedy, or at γ = 1 sure to finish or to rest."""
+        if self.gamma < 1:
+            return self.greedy_policy(v)
+        long_run = self.long_run or LongRun(self.mdp)
+        return self._deterministic(first_of(long_run.finishing, long_run.gaining))
+
+    def improve(self, policy: Policy, v: Values) -> Policy:
+        """Return a greedy policy. An action that ties is kept, or the policies might cycle."""
+        best = greedy(self.q_from_v(v), sizes=self.term_sizes(v))
+        if self.long_run:
+            best |= ~self.long_run.finite[:, None]
+        return self._deterministic(first_of(best & (policy > 0), best))
+
+    def following(self, policy: ArrayLike) -> Backup:
+        """Return the operator of a policy in the same MDP."""
+        return Backup(self.mdp, self.gamma, policy, finite_horizon=self.finite_horizon)
+
+    def evaluate(self, policy: Policy, v: Values, sweeps: int | None = None) -> Values:
+        """Return a policy's values: exactly, or after some synchronous sweeps from v."""
+        if self.policy is not None:
+            raise InputError("policy iteration finds the optimal policy; give its Backup no policy")
+        if sweeps is None:
+            return self.marked(self.following(policy).closed_form(otherwise=v))
+        process = self.model.under(policy)
+        for _ in range(checks.count(sweeps, "sweeps", 1)):
+            v, old = np.empty(len(self.states)), self.marked(v)
+            kernels.sweep(process.arrays, self.gamma, old, v, self.states)
         return v
 
-    def following(self, policy: Policy) -> Backup:
-        """Return the operator of a policy in the same MDP."""
-        return Backup(self.mdp, self.gamma, policy)
+    def closed_form(self, otherwise: Values | None = None) -> Values:
+        """Return a given policy's values, v = (I − γP)⁻¹ r.
 
-    def closed_form(self) -> Values:
-        """Return a given policy's values, v = (I − γP)⁻¹ r."""
-        system = eye_array(self.mdp.n_states) - self.gamma * self.model.transitions()
-        return np.atleast_1d(spsolve(system.tocsc(), self.model.rewards[:, 0]))
+        If the budget runs out first, return `otherwise`, or zeros.
+        """
+        if self.model.n_actions > 1:
+            raise InputError(
+                "method: direct needs a given policy, since the optimality equations are not "
+                "linear; choose a policy such as uniform, or another method"
+            )
+        if self.gamma == 1 and not self.long_run:
+            return Backup(self.mdp, 1, self.policy).closed_form(otherwise)
+        process = self.model
+        if self.long_run:
+            process = process.restricted(self.long_run.allowed & ~self.long_run.resting, 0.0)
+        if (v := direct.closed_form(process, self.gamma)) is not None:
+            return self.marked(v)
+        return self.start() if otherwise is None else otherwise
+
+    def residual(self, v: Values) -> float:
+        """Return ‖Bv − v‖."""
+        return kernels.distance(self(v), self.marked(v))
+
+    def rounding(self, v: Values) -> float:
+        """Return the most that rounding can change Bv: a sum of n terms errs by n half-units."""
+        terms = self.mdp.longest_row if self.policy is None else self._policy_terms
+        size = self.mdp.largest_reward + kernels.distance(v, np.zeros(len(v)))
+        return (terms + 3) * kernels.EPSILON / 2 * size
 
     def error_bound(self, v: Values) -> float | None:
         """Return a number no less than ‖v − v*‖, rounding included, or None at γ = 1."""
         if self.gamma == 1:
             return None
-        backed_up = self(v)
-        rounding = 16 * np.finfo(float).eps * max(np.abs(v).max(), np.abs(backed_up).max())
-        return float((kernels.distance(backed_up, v) + rounding) / (1 - self.gamma))
+        return (self.residual(v) + self.rounding(self.marked(v))) / (1 - self.gamma) * (1 + 1e-15)
+
+    def is_elsewhere(self, v: Values) -> bool:
+        """Say whether sweeps that settled at v found another solution than v*, as γ = 1 allows."""
+        return self.gamma == 1 and (self.long_run or LongRun(self.model)).is_elsewhere(v)
+
+    @cached_property
+    def graph(self) -> Graph:
+        """Where the actions that B chooses among can lead."""
+        return self.long_run.graph if self.long_run else Graph(self.model)
+
+    @cached_property
+    def _policy_terms(self) -> int:
+        return self.model.longest_row + self.mdp.n_actions
+
+    @cached_property
+    def _every_action(self) -> MDP:
+        """The MDP without outcomes of chance zero where needed, since 0 · ∞ is NaN."""
+        if self.long_run is None or self.long_run.finite.all():
+            return self.mdp
+        return self.mdp.restricted(np.ones(self.mdp.rewards.shape, bool), 0.0)
+
+    def _deterministic(self, chosen: Mask) -> Policy:
+        return np.eye(self.mdp.n_actions)[chosen.argmax(axis=1)]

@@ -1,38 +1,31 @@
-"""The compiled loops. Each does a bounded amount of work and returns.
+"""The Bellman backup and the compiled loops around it. Each does bounded work and returns."""
 
-They share one file because Numba's cache misses a change to a callee in another file. Their
-signatures are explicit, so they compile once, on import, and no later input compiles them again.
-Indices are cast to unsigned, which spares a test for negative indices at every read.
-"""
-
-from collections.abc import Callable
-from typing import cast
-
-import numba
 import numpy as np
-from numba import types
 
-from gridlab.core.arrays import ActionValues, Floats, Indices, Policy, Values
+from gridlab.core.arrays import ActionValues, Floats, Indices, Mask, Policy, Values
+from gridlab.core.compiling import (
+    FLOAT,
+    INDICES,
+    MASK,
+    MODEL,
+    TABLE,
+    VECTOR,
+    WRITTEN_VECTOR,
+    Model,
+    compiled,
+    inlined,
+)
 
-type Model = tuple[Floats, Indices, Indices, Floats]
-"""An MDP's rewards, starts, successors and probabilities."""
+EPSILON = float(np.finfo(float).eps)
 
-_VECTOR = types.Array(types.float64, 1, "C", readonly=True)
-_TABLE = types.Array(types.float64, 2, "C", readonly=True)
-_INDICES = types.Array(types.int32, 1, "C", readonly=True)
-_MODEL = types.Tuple((_TABLE, _INDICES, _INDICES, _VECTOR))
-_OUTPUT = types.float64[::1]
+ROUNDING = 1e-12
+"""Two sums of the same terms differ by less than this share of the terms' size."""
 
-
-def _compiled[F](*arguments: object) -> Callable[[F], F]:
-    return cast("Callable[[F], F]", numba.njit(arguments, cache=True, nogil=True))
+WIDEST_TIE, WIDEST_RELATIVE_TIE = 1e-5, 1e-3
+"""However rough the values, actions that differ by more than either are told apart."""
 
 
-def _inlined[F](function: F) -> F:
-    return cast("F", numba.njit(inline="always")(function))
-
-
-@_inlined
+@inlined
 def _look_ahead(model: Model, gamma: float, v: Values, s: int, a: int) -> float:
     """The Bellman backup: q(s, a) = R(s, a) + γ Σ p(s′ | s, a) v(s′)."""
     rewards, starts, successors, probabilities = model
@@ -43,17 +36,23 @@ def _look_ahead(model: Model, gamma: float, v: Values, s: int, a: int) -> float:
     return float(rewards[np.uint64(s), np.uint64(a)] + gamma * expected)
 
 
-@_compiled(_MODEL, types.float64, _VECTOR, _OUTPUT, _INDICES)
+@inlined
+def _best(model: Model, gamma: float, v: Values, s: int) -> float:
+    best = _look_ahead(model, gamma, v, s, 0)
+    for a in range(1, model[0].shape[1]):
+        q = _look_ahead(model, gamma, v, s, a)
+        best = max(best, q)
+    return best
+
+
+@compiled(MODEL, FLOAT, VECTOR, WRITTEN_VECTOR, INDICES)
 def sweep(model: Model, gamma: float, old: Values, new: Values, order: Indices) -> None:
     """Set new[s] = max q(s, ·) for each s in `order`. One array as `old` and `new` is in place."""
     for s in order:
-        best = -np.inf
-        for a in range(model[0].shape[1]):
-            best = max(best, _look_ahead(model, gamma, old, s, a))
-        new[np.uint32(s)] = best
+        new[np.uint32(s)] = _best(model, gamma, old, s)
 
 
-@_compiled(_MODEL, types.float64, _VECTOR)
+@compiled(MODEL, FLOAT, VECTOR)
 def action_values(model: Model, gamma: float, v: Values) -> ActionValues:
     """Return q(s, a) for every state and action."""
     q = np.empty(model[0].shape)
@@ -63,18 +62,54 @@ def action_values(model: Model, gamma: float, v: Values) -> ActionValues:
     return q
 
 
-@_compiled(_VECTOR, _VECTOR)
+@compiled(VECTOR, VECTOR)
 def distance(u: Floats, v: Floats) -> float:
-    """Return max |u − v|, passing over entries that are the same infinity in both."""
+    """Return max |u − v| over the entries that are finite in both."""
     largest = 0.0
     for i in range(len(u)):
         gap = abs(u[i] - v[i])
-        if gap > largest:
+        if largest < gap < np.inf:
             largest = gap
     return largest
 
 
-@_compiled(_MODEL, _TABLE)
+@compiled(TABLE, TABLE, FLOAT)
+def ties(q: ActionValues, sizes: ActionValues, error: float) -> Mask:
+    """Mark the actions that may be best, where q is off by `error` and sums terms of `sizes`.
+
+    A q that is NaN ranks above −∞ and below every number.
+    """
+    tied = np.empty(q.shape, np.bool_)
+    for s in range(len(q)):
+        best, size, undefined = -np.inf, 0.0, False
+        for a in range(q.shape[1]):
+            undefined |= np.isnan(q[s, a])
+            size = sizes[s, a] if q[s, a] > best else size
+            best = max(best, q[s, a])
+        for a in range(q.shape[1]):
+            terms = max(size, sizes[s, a])
+            width = ROUNDING * terms + min(2 * error, WIDEST_TIE, WIDEST_RELATIVE_TIE * terms)
+            tied[s, a] = (q[s, a] == best) | ((best - q[s, a] <= width) & (width < np.inf))
+            if undefined and best == -np.inf:
+                tied[s, a] = np.isnan(q[s, a])
+    return tied
+
+
+@compiled(MASK)
+def mix_evenly(chosen: Mask) -> Policy:
+    """Return the policy that is uniform over each state's chosen actions, or all if it has none."""
+    policy = np.empty(chosen.shape)
+    for s in range(len(chosen)):
+        count = 0
+        for a in range(chosen.shape[1]):
+            count += chosen[s, a]
+        share = 1 / (count or chosen.shape[1])
+        for a in range(chosen.shape[1]):
+            policy[s, a] = share * (chosen[s, a] | (count == 0))
+    return policy
+
+
+@compiled(MODEL, TABLE)
 def follow(model: Model, policy: Policy) -> Model:
     """Average a model over a policy's actions, merging the outcomes that share a successor."""
     rewards, starts, successors, probabilities = model

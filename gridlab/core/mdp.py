@@ -8,10 +8,12 @@ probability zero, since rows of equal length sweep faster than merged ones.
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 lazy from scipy.sparse import csr_array
 
 from gridlab.core import kernels
-from gridlab.core.arrays import Floats, Indices, Policy
+from gridlab.core.arrays import ActionValues, Floats, Indices, Mask, Policy, Values
+from gridlab.core.compiling import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +42,18 @@ class MDP:
         return int(self.rewards.shape[1])
 
     @cached_property
-    def arrays(self) -> kernels.Model:
+    def arrays(self) -> Model:
         """The model as the kernels take it."""
         return self.rewards, self.starts, self.successors, self.probabilities
+
+    @cached_property
+    def longest_row(self) -> int:
+        """The most outcomes that one action has."""
+        return int((self.starts[1:] - self.starts[:-1]).max())
+
+    @cached_property
+    def largest_reward(self) -> float:
+        return float(np.abs(self.rewards).max())
 
     def outcomes(self, s: int, a: int) -> slice:
         """Where one action's outcomes lie in `successors`, `probabilities` and `payments`."""
@@ -56,6 +67,20 @@ class MDP:
         matrix.sum_duplicates()
         matrix.eliminate_zeros()
         return matrix
+
+    def expected(self, v: Values) -> ActionValues:
+        """Return Σ p(s′ | s, a) v(s′) for every state and action."""
+        return kernels.action_values((np.zeros(self.rewards.shape), *self.arrays[1:]), 1.0, v)
+
+    def restricted(self, kept: Mask, otherwise: Floats | float) -> MDP:
+        """Return the MDP in which each action that is not `kept` pays `otherwise` and ends."""
+        stays = kept.ravel().repeat(np.diff(self.starts)) & (self.probabilities > 0)
+        return MDP(
+            np.where(kept, self.rewards, otherwise),
+            np.cumulative_sum(stays, dtype=np.int32, include_initial=True)[self.starts],
+            self.successors[stays],
+            self.probabilities[stays],
+        )
 
     def under(self, policy: Policy) -> MDP:
         """Return the reward process that a policy induces, as an MDP with one action.

@@ -10,29 +10,33 @@ import numpy as np
 
 from gridlab.core.arrays import Indices, Values
 from gridlab.core.bellman import Backup
-from gridlab.core.policies import greedy
 from gridlab.core.solution import Estimate
 
 EVALUATION_SWEEPS = 5
 """Sweeps in one round of modified policy iteration."""
 
 
-def synchronous_sweeps(backup: Backup, v: Values) -> Iterator[Estimate]:
+def synchronous_sweeps(backup: Backup, v: Values | None = None) -> Iterator[Estimate]:
     """Yield v, Bv, B²v, ...; each sweep reads only the one before."""
+    v = backup.start(v)
     while True:
         yield Estimate(v)
         v = backup(v)
 
 
-def in_place_sweeps(backup: Backup, v: Values, order: Indices) -> Iterator[Estimate]:
+def in_place_sweeps(
+    backup: Backup, v: Values | None = None, order: Indices | None = None
+) -> Iterator[Estimate]:
     """Yield v after each pass through `order`; a backup reads the newest values."""
+    v = backup.start(v)
     while True:
         yield Estimate(v)
         v = backup.in_place(v, order)
 
 
-def q_iteration(backup: Backup, v: Values) -> Iterator[Estimate]:
+def q_iteration(backup: Backup, v: Values | None = None) -> Iterator[Estimate]:
     """Sweep the Q table instead of V, starting from q(s, a) = v(s)."""
+    v = backup.start(v)
     q = np.repeat(v[:, None], backup.mdp.n_actions, axis=1)
     while True:
         yield Estimate(v, q=q)
@@ -40,29 +44,27 @@ def q_iteration(backup: Backup, v: Values) -> Iterator[Estimate]:
         v = backup.v_from_q(q)
 
 
-def policy_iteration(backup: Backup, v: Values) -> Iterator[Estimate]:
+def policy_iteration(backup: Backup, v: Values | None = None) -> Iterator[Estimate]:
     """Evaluate exactly and improve, until no action can be improved (Howard, 1960)."""
+    v = backup.start(v)
     yield Estimate(v)
-    actions = backup.q_from_v(v).argmax(axis=1)
+    policy = backup.first_policy(v)
     while True:
-        policy = np.eye(backup.mdp.n_actions)[actions]
-        v = backup.following(policy).closed_form()
+        v = backup.evaluate(policy, v)
         yield Estimate(v, policy=policy)
-        q = backup.q_from_v(v)
-        keep = greedy(q)[backup.states, actions]
-        if keep.all():
+        improved = backup.improve(policy, v)
+        if np.array_equal(improved, policy):
             return
-        actions = np.where(keep, actions, q.argmax(axis=1))
+        policy = improved
 
 
 def modified_policy_iteration(
-    backup: Backup, v: Values, sweeps: int = EVALUATION_SWEEPS
+    backup: Backup, v: Values | None = None, sweeps: int = EVALUATION_SWEEPS
 ) -> Iterator[Estimate]:
     """Improve, then evaluate by only a few sweeps (Puterman and Shin, 1978)."""
+    v = backup.start(v)
     yield Estimate(v)
     while True:
-        policy = np.eye(backup.mdp.n_actions)[backup.q_from_v(v).argmax(axis=1)]
-        evaluation = backup.following(policy)
-        for _ in range(sweeps):
-            v = evaluation(v)
+        policy = backup.greedy_policy(v)
+        v = backup.evaluate(policy, v, sweeps)
         yield Estimate(v, policy=policy)

@@ -2,14 +2,9 @@
 
 import numpy as np
 
+from gridlab.core import kernels
 from gridlab.core.arrays import ActionValues, Mask, Policy
 from gridlab.core.mdp import MDP
-
-ROUNDING = 1e-12
-"""Two sums of the same terms differ by less than this share of their size."""
-
-WIDEST_TIE = 1e-5
-"""However rough the values, moves that differ by more than this are told apart."""
 
 
 def uniform_policy(mdp: MDP) -> Policy:
@@ -19,9 +14,7 @@ def uniform_policy(mdp: MDP) -> Policy:
 
 def mix_evenly(chosen: Mask) -> Policy:
     """Return the policy that is uniform over each state's chosen actions, or all if it has none."""
-    chosen = chosen | ~chosen.any(axis=1, keepdims=True)
-    policy: Policy = chosen / chosen.sum(axis=1, keepdims=True)
-    return policy
+    return kernels.mix_evenly(np.ascontiguousarray(chosen, bool))
 
 
 def explore(policy: Policy, share: float) -> Policy:
@@ -30,9 +23,10 @@ def explore(policy: Policy, share: float) -> Policy:
     return spread
 
 
-def greedy(q: ActionValues, error: float = 0.0) -> Mask:
-    """Mark each state's best actions, ties included, given that q may be off by `error`."""
-    best = q.max(axis=1, keepdims=True)
-    size = np.abs(np.nan_to_num(best, posinf=0, neginf=0))
-    tie = ROUNDING * size + min(2 * error, WIDEST_TIE) * np.minimum(size, 1)
-    return q >= best - tie
+def greedy(q: ActionValues, error: float = 0.0, sizes: ActionValues | None = None) -> Mask:
+    """Mark each state's best actions, ties included, given that q may be off by `error`.
+
+    `sizes` are those of the terms that were summed to q, which may be far larger than q itself.
+    """
+    q = np.ascontiguousarray(q, float)
+    return kernels.ties(q, np.abs(q) if sizes is None else sizes, error)

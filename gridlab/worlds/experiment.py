@@ -11,8 +11,7 @@ from gridlab.core import auto, loop, methods
 from gridlab.core.arrays import Indices, Policy, Values
 from gridlab.core.bellman import Backup
 from gridlab.core.policies import explore, mix_evenly, uniform_policy
-from gridlab.core.solution import Estimate, Solution, Status
-from gridlab.errors import InputError
+from gridlab.core.solution import Estimate, Solution
 from gridlab.worlds import policy_tables
 from gridlab.worlds.grid import Grid
 from gridlab.worlds.world import World
@@ -39,19 +38,17 @@ class Experiment:
         if settings.method == "auto":
             return auto.fixed_point(self.backup, settings.tolerance)
         if settings.method == "direct":
-            if settings.optimal:
-                raise InputError(
-                    "method: direct needs a given policy, since the optimality equations are not "
-                    "linear; choose a policy such as uniform, or another method"
-                )
-            return Solution(self.backup, Estimate(self.backup.closed_form()), Status.CONVERGED)
+            return auto.closed_form(self.backup)
         return loop.run(
             self.backup, self.estimates(), epsilon=settings.epsilon, sweeps=settings.sweeps
         )
 
     def exact(self) -> Solution:
         """Return the fixed point, whatever method and stopping rule are chosen."""
-        return auto.fixed_point(self.backup, EXACT)
+        backup = self.backup
+        if backup.finite_horizon:
+            backup = Backup(self.mdp, backup.gamma, self.policy)
+        return auto.fixed_point(backup, EXACT)
 
     def estimates(self) -> Iterator[Estimate]:
         """Yield the starting table, then the table after each sweep of the chosen method."""
@@ -61,7 +58,8 @@ class Experiment:
             case "q-iteration":
                 return methods.q_iteration(self.backup, self.start)
             case "policy-iteration":
-                return methods.policy_iteration(self.backup, self.start)
+                rounds = methods.policy_iteration(self.backup, self.start)
+                return rounds if self.settings.sweeps is None else loop.unending(rounds)
             case "modified-policy-iteration":
                 return methods.modified_policy_iteration(self.backup, self.start)
             case _:
@@ -69,7 +67,11 @@ class Experiment:
 
     @cached_property
     def backup(self) -> Backup:
-        return Backup(self.mdp, self.settings.gamma, self.policy)
+        """The operator. At γ = 1, a set number of sweeps asks for the values of so many steps."""
+        settings = self.settings
+        counted = settings.sweeps is not None and settings.uses("sweeps")
+        horizon = counted and settings.gamma == 1 and settings.method != "policy-iteration"
+        return Backup(self.mdp, settings.gamma, self.policy, finite_horizon=horizon)
 
     @cached_property
     def policy(self) -> Policy | None:
