@@ -1,6 +1,5 @@
 """The base of every validated value, and its errors in plain words."""
 
-from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any, Self
 
@@ -9,6 +8,9 @@ from pydantic_core import ErrorDetails
 
 from gridlab.errors import InputError
 
+_OTHER_NAMES = frozendict(discount="gamma", theta="epsilon", noise="slip", terminal="then")
+"""What other programs call our keys."""
+
 
 class Model(BaseModel):
     """A frozen, hashable value whose fields are checked whenever one is made."""
@@ -16,10 +18,13 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     @classmethod
-    def parse(cls, data: object) -> Self:
-        """Return the value that `data` describes, or raise an InputError that names the key."""
+    def parse(cls, data: object, *, strict: bool = False) -> Self:
+        """Return the value that `data` describes, or raise an InputError that names the key.
+
+        With `strict` nothing is converted: neither true nor "1" is a number, and a list no tuple.
+        """
         try:
-            return cls.model_validate(data)
+            return cls.model_validate(data, strict=strict)
         except ValidationError as error:
             raise InputError(_describe(error.errors()[0], cls)) from None
 
@@ -29,22 +34,43 @@ class Model(BaseModel):
 
 
 def _describe(error: ErrorDetails, model: type[Model]) -> str:
-    key = ".".join(str(part) for part in error["loc"])
+    path = [part for part in error["loc"] if isinstance(part, str)]
+    key = ".".join(part if part.isidentifier() else f"{part!a:.30}" for part in path)
+    found = f"{error['input']!r:.40}"
     match error["type"]:
         case "extra_forbidden":
-            close = get_close_matches(str(error["loc"][-1]), _keys(model.model_json_schema()), 1)
-            problem = (
-                f"unknown key; did you mean {close[0]}?" if close else "unknown key; remove it"
-            )
+            problem = f"unknown key; {_cure_for_key(path[-1], model)}"
         case "value_error":
             problem = str(error["ctx"]["error"])
-        case "missing":
+        case "missing" if isinstance(error["loc"][-1], str):
             problem = "this key is required; add it"
+        case "missing":
+            problem = "should be two numbers, such as [0, 1]"
+        case "too_short":
+            problem = "is empty; list at least one"
+        case "too_long":
+            problem = f"should have at most {error['ctx']['max_length']} items"
+        case "tuple_type":
+            problem = f"should be a list in [brackets], not {found}"
+        case "model_type" | "dict_type" | "frozen_dict_type":
+            problem = f"should be a table of keys and values, not {found}"
+        case "float_type" | "int_type" | "bool_type" if isinstance(error["input"], str):
+            problem = f"{error['msg'].removeprefix('Input ')}, without quotes, not the text {found}"
+        case "float_parsing" | "int_parsing":
+            example = "0.5" if error["type"] == "float_parsing" else "10"
+            problem = f"should be a number such as {example}, not {found}"
         case _:
-            problem = f"{error['msg'].removeprefix('Input ')}, not {error['input']!r:.40}"
+            problem = f"{error['msg'].removeprefix('Input ')}, not {found}"
     return f"{key:.60}: {problem}" if key else problem
 
 
-def _keys(schema: Mapping[str, Any]) -> list[str]:
-    tables = [schema, *schema.get("$defs", {}).values()]
-    return [key for table in tables for key in table.get("properties", ())]
+def _cure_for_key(key: str, model: type[Model]) -> str:
+    schema = model.model_json_schema()
+    homes = dict.fromkeys(schema["properties"], "at the top, before any [section]")
+    for title, table in schema.get("$defs", {}).items():
+        home = "in a tile under [tiles]" if title == "Tile" else f"under [{title.lower()}]"
+        homes |= dict.fromkeys(table.get("properties", ()), home)
+    if key in homes:
+        return f"it belongs {homes[key]}"
+    close = get_close_matches(_OTHER_NAMES.get(key, key[:60]), homes, 1)
+    return f"did you mean {close[0]}, {homes[close[0]]}?" if close else "remove it"

@@ -9,12 +9,14 @@ from gridlab.worlds.moves import MOVES, MoveName
 lazy from gridlab.core.arrays import Mask
 
 UNIFORM = ".#"
-_AS_ARROWS = str.maketrans("^>v<oVO", "↑→↓←○↓○")
+_AS_ARROWS = tuple(zip("^>v<oVO", "↑→↓←○↓○", strict=True))
 
 
 def words(table: str) -> list[list[str]]:
     """Return the table's words in arrows, top row first."""
-    return [row for line in table.translate(_AS_ARROWS).splitlines() if (row := line.split())]
+    for typed, arrow in _AS_ARROWS:
+        table = table.replace(typed, arrow)
+    return [row for line in table.splitlines() if (row := line.split())]
 
 
 def join(rows: Sequence[Sequence[str]]) -> str:
@@ -23,12 +25,8 @@ def join(rows: Sequence[Sequence[str]]) -> str:
 
 
 def check(table: str, width: int, height: int, moves: Sequence[MoveName]) -> None:
-    """Raise an InputError unless the table fits the map and names only these moves."""
-    rows = words(table)
-    if len(rows) == 1 and len(rows[0]) == 1 and table.isascii() and len(table.strip()) > 5:
-        raise InputError(
-            f"policy: {table!r:.40} is unknown; use optimal, uniform, unblocked or a table of arrows"
-        )
+    """Raise an InputError unless a table, as `join` writes it, fits the map and these moves."""
+    rows = table.splitlines()
     if len(rows) != height:
         raise InputError(
             f"policy: the table has {len(rows)} rows but the map has {height}; "
@@ -36,12 +34,12 @@ def check(table: str, width: int, height: int, moves: Sequence[MoveName]) -> Non
         )
     arrows = "".join(MOVES[move].arrow for move in moves)
     for number, row in enumerate(rows, 1):
-        if len(row) != width:
+        if (count := row.count(" ") + 1) != width:
             raise InputError(
-                f"policy: row {number} has {len(row)} words but the map is {width} wide; "
+                f"policy: row {number} has {count} words but the map is {width} wide; "
                 "write one word a cell, with spaces between"
             )
-        if unknown := "".join(row).strip(arrows + UNIFORM):
+        if unknown := row.strip(arrows + UNIFORM + " "):
             raise InputError(
                 f"policy: row {number} has {unknown[0]!r}, which is not one of this world's "
                 f"moves; use {' '.join(arrows)}, or . for all of them"
@@ -63,3 +61,10 @@ def write(chosen: Mask, moves: Sequence[MoveName]) -> str:
         for code in range(2 ** len(moves))
     ]
     return join(np.array(vocabulary)[chosen @ 2 ** np.arange(len(moves))].tolist())
+
+
+def aligned(table: str) -> str:
+    """Return the table with its columns lined up."""
+    rows = words(table)
+    width = max(len(word) for row in rows for word in row)
+    return "\n".join(" ".join(word.ljust(width) for word in row).rstrip() for row in rows)

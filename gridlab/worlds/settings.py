@@ -1,10 +1,12 @@
 """How a world is to be solved: the one table of settings behind files, links, CLI and app."""
 
+import re
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from gridlab.core.limits import MAX_SWEEPS
+from gridlab.worlds import policy_tables
 from gridlab.worlds.model import Model
 
 type Method = Literal[
@@ -56,6 +58,18 @@ class Settings(Model):
     seed: int = Field(0, ge=0, lt=2**53, description="the seed of everything random")
     decimals: int | None = Field(None, ge=0, le=6, description="decimal places shown")
     tolerance: float = Field(1e-6, gt=0, description="for auto: the largest error allowed")
+
+    @field_validator("policy")
+    @classmethod
+    def _one_spelling(cls, policy: str) -> str:
+        name = policy.strip().lower()
+        if name in NAMED_POLICIES:
+            return name
+        if re.fullmatch(r"[a-z][a-z_. /-]*", name) and name.strip("vo. "):
+            raise ValueError(
+                f"{policy!r:.40} is unknown; use optimal, uniform, unblocked or a table of arrows"
+            )
+        return policy_tables.join(policy_tables.words(policy))
 
     @property
     def optimal(self) -> bool:

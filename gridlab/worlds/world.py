@@ -16,6 +16,7 @@ lazy from gridlab.worlds.grid import Grid
 FORMAT = 1
 MAX_CELLS = 4_000_000
 MAX_TILES = 64
+OVER_THE_LIMIT = f"and the limit is {MAX_CELLS:,} (4 million); use a smaller map"
 
 type Cell = tuple[int, int]
 """(x, y), with (0, 0) at the bottom left."""
@@ -43,7 +44,7 @@ class Tile(Model):
             return handler(value)
         except ValueError:
             raise ValueError(
-                f'should be "hold", "end", "entry" or cells such as [[1, 0]], not {value!r:.40}'
+                'should be "hold", "end", "entry" or a list of cells, such as [[1, 0]]'
             ) from None
 
     @model_validator(mode="after")
@@ -106,7 +107,7 @@ class World(Model):
         if not rows or not rows[0]:
             raise ValueError("is empty; draw at least one cell")
         if (cells := sum(len(row) for row in rows)) > MAX_CELLS:
-            raise ValueError(f"has {cells:,} cells, and the limit is {MAX_CELLS:,} (4 million)")
+            raise ValueError(f"has {cells:,} cells, {OVER_THE_LIMIT}")
         for number, row in enumerate(rows, 1):
             if len(row) != len(rows[0]):
                 raise ValueError(
@@ -128,7 +129,7 @@ class World(Model):
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
         cells = "".join(self.map)
-        if unknown := cells.translate(dict.fromkeys(map(ord, self.tiles))):
+        if unknown := cells.lstrip("".join(self.tiles)):
             row, column = divmod(cells.index(unknown[0]), self.width)
             raise ValueError(
                 f"map: row {row + 1}, column {column + 1} has {unknown[0]!r}, which is no tile; "
@@ -155,6 +156,11 @@ class World(Model):
         """Return the tiles that stand on the map."""
         cells = "".join(self.map)
         return {letter: tile for letter, tile in self.tiles.items() if letter in cells}
+
+    def in_brief(self) -> dict[str, Any]:
+        """Return the JSON data of this world, without the keys and tiles that are as by default."""
+        unchanged = {letter for letter, tile in DEFAULT_TILES.items() if self.tiles[letter] == tile}
+        return self.model_dump(mode="json", exclude_defaults=True, exclude={"tiles": unchanged})
 
     def with_settings(self, **changes: Any) -> Self:
         """Return this world with some settings changed."""
