@@ -1,0 +1,88 @@
+"""A submitted table, laid over the map in every way that it fits."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from gridlab.analysis.check import numbers
+from gridlab.core.arrays import Indices, Mask
+from gridlab.errors import InputError
+from gridlab.worlds import arrows, cells
+from gridlab.worlds.grid import Grid
+from gridlab.worlds.layouts import Table
+
+AS_DRAWN = "as drawn"
+LAYOUTS: frozendict[str, Callable[[Indices], Indices]] = frozendict(
+    {
+        AS_DRAWN: lambda table: table,
+        "upside down: its first row is the bottom of the map": np.flipud,
+        "transposed: its rows are the columns of the map": np.transpose,
+        "indexed [x][y]: its rows are the columns of the map, read upwards": (
+            lambda table: np.rot90(table, -1)
+        ),
+        "mirrored: its first column is the right edge of the map": np.fliplr,
+        "turned half way round": lambda table: np.rot90(table, 2),
+        "turned a quarter to the left": np.rot90,
+        "transposed and turned half way round": lambda table: np.rot90(table, 2).T,
+    }
+)
+
+
+class Reading(NamedTuple):
+    kind: Literal["values", "policy"]
+    entries: dict[str, list[str]]
+    """For each layout that fits, each state's entry, or "" where it has none."""
+
+
+def read(data: bytes, grid: Grid, needed: Mask, limit: int) -> Reading:
+    """Return the table of values in `data`, or else its table of moves."""
+    cells.check_size(data, limit)
+    readings = cells.readings(_values_of_json(data), limit)
+    values = sorted((Table(rows, numbers.is_number) for rows in readings), key=lambda t: -t.size)
+    if entries := _first_fit(values, grid, needed):
+        return Reading("values", entries)
+    moves = arrows.tables(readings)
+    # A broken table of values is not to pass as the table of moves that stands beside it.
+    few_numbers = values[0].body_size < max(needed.sum() / 2, 1)
+    if few_numbers and (entries := _first_fit(moves, grid, needed)):
+        return Reading("policy", entries)
+    if few_numbers and moves[0].size > values[0].body_size:
+        raise InputError(moves[0].misfit(grid.states, needed, arrows.ENTRY))
+    raise InputError(values[0].misfit(grid.states, needed, "a number"))
+
+
+def _values_of_json(data: bytes) -> bytes:
+    """Return the table of values from the output of `gridlab solve --format json`."""
+    try:
+        return json.dumps(json.loads(data)["values"]).encode()
+    except ValueError, KeyError, TypeError, RecursionError:
+        return data
+
+
+def _first_fit(tables: Sequence[Table], grid: Grid, needed: Mask) -> dict[str, list[str]]:
+    for table in tables:
+        # A reading that has lost most of the entries was cut at the wrong marks.
+        if not table.size or 2 * table.size < tables[0].size:
+            continue
+        laid = {name: table.lay(turn(grid.states), needed) for name, turn in LAYOUTS.items()}
+        if not any(laid.values()) and (flat := table.as_list()):
+            laid = _from_list(flat, grid, needed, table)
+        if fitting := {name: entries for name, entries in laid.items() if entries}:
+            return fitting
+    return {}
+
+
+def _from_list(
+    flat: list[str], grid: Grid, needed: Mask, table: Table
+) -> dict[str, list[str] | None]:
+    """Lay out a flat list, which has an entry for each state or for each cell."""
+    line = Table([flat], table.entries.__contains__)
+    laid = {}
+    for name, turn in LAYOUTS.items():
+        order = turn(grid.states).ravel()
+        if len(flat) == grid.n_states:
+            order = np.sort(order[order >= 0]) if name == AS_DRAWN else order[order >= 0]
+        laid[name] = line.lay(order[None], needed) if len(order) == len(flat) else None
+    return laid

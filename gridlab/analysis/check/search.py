@@ -1,0 +1,242 @@
+"""The fewest mistakes, up to two, that produce a table of values.
+
+Every finding is an experiment that was run and gave the table, to the table's own digits. Most
+candidates are ruled out by one backup: a table within t of a fixed point has |Bv − v| ≤ 2t.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain, combinations, islice, product
+
+import numpy as np
+
+from gridlab.analysis import summary
+from gridlab.analysis.check import estimation, mistakes
+from gridlab.analysis.check.mistakes import Mistake
+from gridlab.analysis.check.reading import AS_DRAWN
+from gridlab.analysis.check.report import Kind
+from gridlab.analysis.check.trials import Finding, Trials, endings, sweeps
+from gridlab.core import kernels
+from gridlab.core.arrays import Floats, Mask, Values
+from gridlab.core.limits import MAX_SWEEPS
+from gridlab.worlds.experiment import Experiment
+from gridlab.worlds.settings import POLICY_ITERATIONS
+from gridlab.worlds.world import World
+
+type Mistakes = tuple[Mistake, ...]
+
+STARTS: frozendict[Kind, tuple[float, ...]] = frozendict(
+    {"gamma": (0.2, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99), "slip": (0.03, 0.1, 0.2, 0.4, 0.7)}
+)
+"""Where the estimation of a number may start."""
+_HIGHEST_GAMMA = 0.9999
+"""Estimates stay below γ = 1, where the values jump; they reach it by rounding."""
+_ESTIMATED_SWEEPS = 200
+"""A number is estimated together with a sweep up to this one."""
+_KEPT_VALUES = 2_000_000
+_FAR = 1e100
+
+
+def differing(given: Values, v: Values, tolerance: float) -> Mask:
+    """Mark the states where a table has a number, and v is not within `tolerance` of it."""
+    # A computed fixed point has an error of its own, which must not fail an exact table.
+    slack = 2e-10 + 1e-12 * np.abs(v, where=np.isfinite(v), out=np.zeros(len(v))).max()
+    differs: Mask = ~np.isnan(given) & (given != v) & ~(np.abs(given - v) <= tolerance + slack)
+    return differs
+
+
+def backed_up(experiment: Experiment, given: Values) -> Values:
+    """Return Bv − v for a table, or NaN where the table has no finite number."""
+    backup, gaps = experiment.backup, ~np.isfinite(given)
+    v = np.where(gaps, 0, given)
+    if gaps.any():
+        # Tables leave out cells whose values follow in one step: exits and teleports.
+        holds = experiment.grid.per_state(lambda tile: tile.then == "hold")
+        v = np.where(gaps, backup(v) / np.where(holds, 1 - backup.gamma or 1, 1), v)
+        v[np.isinf(given)] = np.sign(given[np.isinf(given)]) * _FAR
+    return np.where(gaps, np.nan, backup(v) - v)
+
+
+class Search:
+    """Looks for what produced one table, given as it reads in each layout that fits the map."""
+
+    def __init__(self, trials: Trials, tables: Mapping[str, Floats], tolerance: float) -> None:
+        self.trials, self.tables, self.tolerance = trials, tables, tolerance
+        self.world = trials.world
+        self.margin = tolerance + 1e-9 * (1 + _largest(next(iter(tables.values())).ravel()))
+        """The tolerance with room for rounding, for tests that only rule candidates out."""
+
+    def findings(self) -> Iterator[Iterator[Finding]]:
+        """Yield the findings with one mistake, then those with two."""
+        layouts = [mistakes.of_the_layout(name) for name in self.tables if name != AS_DRAWN]
+        known = [*mistakes.of_the_model(self.world), *layouts]
+        finished = [mistake for mistake in known if not mistake.primed]
+        yield chain(
+            self._stopped_early(()),
+            *(self._finished((mistake,)) for mistake in finished),
+            *(self._estimated((), (kind,)) for kind in STARTS),
+        )
+        yield chain(
+            *(self._finished(pair) for pair in combinations(finished, 2) if _differ(*pair)),
+            *(self._stopped_early((m,)) for m in [*mistakes.of_the_sweeps(self.world), *known]),
+            *(self._estimated((m,), (k,)) for m, k in product(finished, STARTS) if m.kind != k),
+            *(self._estimated((), (kind,), early=True) for kind in STARTS),
+            self._estimated((), tuple(STARTS)),
+        )
+
+    def given(self, made: Mistakes, experiment: Experiment) -> Values:
+        """Return the table in an experiment's state order, as these mistakes lay it out."""
+        return experiment.grid.from_table(self.tables[_layout(made)])
+
+    def _finished(self, made: Mistakes) -> Iterator[Finding]:
+        """Yield a finding if the table is the fixed point or the finished run of these mistakes."""
+        if _layout(made) not in self.tables:
+            return
+        plain = self.trials.make(made, sweeps=0)
+        given = self.given(made, plain)
+        if self.world.settings.sweeps is None and _largest(backed_up(plain, given)) > self._slack:
+            return
+        for _, solution in endings(self.trials.make(made)):
+            if not differing(given, solution.values, self.tolerance).any():
+                yield Finding(made)
+                return
+
+    def _stopped_early(self, made: Mistakes) -> Iterator[Finding]:
+        """Yield a finding if the table is one of the sweeps of these mistakes."""
+        if _layout(made) not in self.tables:
+            return
+        experiment = self.trials.make(made, sweeps=0)
+        given = self.given(made, experiment)
+        # Changes only shrink, and the sweep that made a table changed it by at least |Bv − v|.
+        least = _largest(backed_up(experiment, given)) - 2 * self.margin
+        if experiment.settings.method in POLICY_ITERATIONS:
+            least = 0
+        # At γ = 1 the values can grow for ever, but then they do not come back.
+        reach = 10 * (_largest(given) + np.abs(experiment.grid.rewards).max() + 1)
+        reach = reach if experiment.settings.gamma == 1 else np.inf
+        steps = sweeps(experiment, max(least, self.tolerance / 1e4, 1e-13))
+        for sweep, v in enumerate(islice(steps, MAX_SWEEPS + 1)):
+            if (distance := kernels.distance(v, given)) > reach:
+                return
+            if distance <= self.margin and not differing(given, v, self.tolerance).any():
+                yield Finding((_at_sweep(self.world, experiment, sweep), *made), 1)
+                return
+
+    def _estimated(
+        self, made: Mistakes, kinds: tuple[Kind, ...], *, early: bool = False
+    ) -> Iterator[Finding]:
+        """Yield a finding if some values of these numbers, with these mistakes, give the table."""
+        if _layout(made) not in self.tables:
+            return
+        given = self.given(made, self.trials.make(made))
+        known = np.isfinite(given)
+        highest = {"gamma": _HIGHEST_GAMMA, "slip": 1 - self.world.rules.slip_back}
+        upper = np.array([highest[kind] for kind in kinds])
+        if not known.any() or not upper.all():
+            return
+
+        def with_numbers(x: Floats) -> Mistakes:
+            numbers = zip(kinds, x.tolist(), strict=True)
+            return (*made, *(mistakes.with_number(self.world, *number) for number in numbers))
+
+        def misses_of(tables: Callable[[Mistakes], Floats]) -> estimation.Misses:
+            return lambda x: np.nan_to_num(tables(with_numbers(x))[:, known]).clip(-_FAR, _FAR)
+
+        misses = misses_of(lambda made: self._tables(made, early) - given)
+        starts = [np.minimum(x, upper) for x in product(*(STARTS[kind] for kind in kinds))]
+        if not early and self.world.settings.sweeps is None:
+            bellman = misses_of(lambda m: backed_up(self.trials.make(m, sweeps=0), given)[None])
+            fit = self._best_fit(bellman, starts, upper, self._slack, tries=len(kinds))
+            if fit.miss > self._slack:
+                return
+            starts = [fit.x]
+        fit = self._best_fit(misses, starts, upper, self.margin, tries=3)
+        test = self._stopped_early if early else self._finished
+        # A run that stopped at ε is near its fixed point, and a round number closes the gap.
+        centres = chain(estimation.least_largest(misses, fit.x, upper, self.margin), [fit.x])
+        tried = {tuple(self._own(kinds))}
+        for digits, x in _roundest_first(list(centres), np.where(upper > 0.9998, 1, upper)):
+            if tuple(x) not in tried and (digits <= 3 or fit.miss <= 2 * self.margin):
+                tried.add(tuple(x))
+                for found in test(with_numbers(x)):
+                    if digits <= 2 or self._matters(found.mistakes, kinds):
+                        yield Finding(found.mistakes, found.digits + digits * len(kinds))
+                    return
+
+    def _best_fit(
+        self,
+        misses: estimation.Misses,
+        starts: Sequence[Floats],
+        upper: Floats,
+        enough: float,
+        tries: int,
+    ) -> estimation.Fit:
+        best = estimation.Fit(np.inf, starts[0])
+        ranked = sorted(map(partial(estimation.at, misses), starts), key=lambda fit: fit.miss)
+        for start in ranked[:tries]:
+            fit = estimation.least_squares(misses, start.x, upper, self.tolerance)
+            if (best := min(best, fit, key=lambda fit: fit.miss)).miss <= enough:
+                break
+        return best
+
+    def _tables(self, made: Mistakes, early: bool) -> Floats:
+        """Return the tables that these mistakes may have given, one a row."""
+        if not early:
+            return next(endings(self.trials.make(made)))[1].values[None]
+        experiment = self.trials.make(made, sweeps=0)
+        count = min(_ESTIMATED_SWEEPS, _KEPT_VALUES // experiment.grid.n_states) + 1
+        return np.array(list(islice(sweeps(experiment, self.tolerance / 100), count)))
+
+    def _matters(self, made: Mistakes, kinds: tuple[Kind, ...]) -> bool:
+        """Say whether odd numbers explain enough; a slip of the pen can be fitted too."""
+        for kind in kinds:
+            experiment = self.trials.make([mistake for mistake in made if mistake.kind != kind])
+            _, without = next(endings(experiment))
+            given = self.given(made, experiment)
+            if differing(given, without.values, 2 * self.tolerance).sum() <= len(kinds):
+                return False
+        return True
+
+    def _own(self, kinds: tuple[Kind, ...]) -> list[float]:
+        own = {"gamma": self.world.settings.gamma, "slip": self.world.rules.slip}
+        return [own[kind] for kind in kinds]
+
+    @property
+    def _slack(self) -> float:
+        """The most that a backup changes a table which is a rounded, finished run."""
+        return 2 * self.margin + self.world.settings.epsilon
+
+
+def _roundest_first(centres: Sequence[Floats], upper: Floats) -> Iterator[tuple[int, Floats]]:
+    for digits in range(1, 15):
+        for x in centres:
+            yield digits, np.minimum(x.round(digits), upper)
+            if digits == 2:
+                thirds = (3 * x).round() / 3
+                yield (
+                    digits,
+                    np.minimum(np.where(abs(x - thirds) < 0.005, thirds, x.round(2)), upper),
+                )
+
+
+def _at_sweep(world: World, experiment: Experiment, sweep: int) -> Mistake:
+    step = summary.step_name(experiment.settings)
+    if world.settings.sweeps is not None:
+        message = f"This is {step} {sweep:,}, not {step} {world.settings.sweeps:,}."
+    elif sweep:
+        message = f"This is {step} {sweep:,}; it has not converged yet."
+    else:
+        message = f"These are the starting values; no {step} has been done yet."
+    return Mistake("sweeps", message, partial(World.with_settings, sweeps=sweep))
+
+
+def _layout(made: Mistakes) -> str:
+    return next((mistake.layout for mistake in made if mistake.kind == "layout"), AS_DRAWN)
+
+
+def _differ(first: Mistake, second: Mistake) -> bool:
+    return first.kind != second.kind
+
+
+def _largest(v: Values) -> float:
+    return kernels.distance(v, np.zeros(len(v)))
