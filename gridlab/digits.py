@@ -1,6 +1,7 @@
 """How numbers are rounded for show, the same on the board, in figures and in tables."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -29,3 +30,8 @@ def show(value: float, decimals: int) -> str:
     if math.isfinite(value):
         return f"{rounded(np.array(value), decimals):.{decimals}f}"
     return "?" if math.isnan(value) else "∞" if value > 0 else "-∞"
+
+
+def exact_decimals(values: Iterable[float]) -> int:
+    """Return the fewest places, at most six, that show these values without rounding."""
+    return max((next((d for d in range(6) if round(v, d) == v), 6) for v in values), default=0)

@@ -1,0 +1,121 @@
+/** A Plotly chart that is updated in place, after the board, with a cursor for playback. */
+
+/** @import { Part, Spec } from "./types.js" */
+
+import { downloads, h } from "./dom.js";
+import { address, newestOnly } from "./server.js";
+import { store } from "./store.js";
+
+/** @type {Promise<any> | undefined} */
+let loading;
+
+function plotly() {
+  const global = /** @type {any} */ (globalThis);
+  loading ??= global.Plotly
+    ? Promise.resolve(global.Plotly)
+    : new Promise((resolve) => {
+        const onload = () => resolve(global.Plotly);
+        document.head.append(h("script", { src: address("plotly.js"), onload }));
+      });
+  return loading;
+}
+
+/**
+ * The figure in given colours and type. Plotly keeps and changes what it is given: hence the copy.
+ * @param {Spec} figure
+ * @param {{ink: string, paper: string, family: string, size: number}} look
+ */
+function dressed({ data, layout }, { ink, paper, family, size }) {
+  const axis = { gridcolor: "#8883", linecolor: "#8888" };
+  const base = { font: { color: ink, family, size }, xaxis: axis, yaxis: axis, dragmode: false };
+  const colours = { paper_bgcolor: paper, plot_bgcolor: paper };
+  return { data, layout: { ...structuredClone(layout), template: { layout: base }, ...colours } };
+}
+
+/** @type {(signal: AbortSignal) => Part} */
+export function chart(signal) {
+  const plot = /** @type {any} */ (h("div", { className: "plot", role: "img" }));
+  const cursor = h("div", { className: "cursor", hidden: true });
+  /** @type {Spec} */
+  let spec = {};
+
+  const draw = newestOnly(async () => {
+    const Plotly = await plotly();
+    // The board reaches the screen first; drawing a chart takes longer than a frame.
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    if (signal.aborted || !element.clientWidth) return;
+    const { color, fontFamily, fontSize } = getComputedStyle(element);
+    const look = {
+      ink: color,
+      paper: "#0000",
+      family: fontFamily,
+      size: Number.parseFloat(fontSize),
+    };
+    const { data, layout } = dressed(spec.figure, look);
+    const size = { width: element.clientWidth, height: element.clientHeight };
+    const isNew = !plot.on;
+    await Plotly.react(
+      plot,
+      data,
+      { ...layout, ...size },
+      { displayModeBar: false, showTips: false },
+    );
+    if (isNew) plot.on("plotly_click", pick);
+    plot.ariaBusy = "false";
+    moveCursor();
+  });
+
+  /** @param {{points: Spec[]}} event */
+  function pick({ points: [{ customdata }] }) {
+    if (spec.clickable && customdata) store.apply(JSON.parse(customdata));
+  }
+
+  function moveCursor() {
+    const { xaxis, yaxis } = plot._fullLayout ?? {};
+    const x = Number.parseInt(store.view.sweep, 10) / spec.framesPerX;
+    cursor.hidden = !(xaxis && spec.framesPerX && x >= 0 && x <= xaxis.range[1]);
+    if (cursor.hidden) return;
+    cursor.style.height = `${yaxis._length}px`;
+    cursor.style.translate = `${xaxis._offset + xaxis.c2p(x)}px ${yaxis._offset}px`;
+  }
+
+  /** @param {"svg" | "png"} format */
+  async function picture(format) {
+    const look = {
+      ink: "#1c2128",
+      paper: "#fff",
+      family: "Helvetica, Arial, sans-serif",
+      size: 16,
+    };
+    const options = { format, width: 800, height: 480, scale: format === "png" ? 2 : 1 };
+    const url = await (await plotly()).toImage(dressed(spec.figure, look), options);
+    return (await fetch(url)).blob();
+  }
+
+  const element = h(
+    "div",
+    { className: "chart" },
+    plot,
+    cursor,
+    downloads(() => spec.label, picture),
+  );
+  const resized = new ResizeObserver(() => draw());
+  resized.observe(element);
+  store.on("look change", moveCursor, signal);
+  store.on("theme", () => draw(), signal);
+  signal.addEventListener("abort", async () => {
+    resized.disconnect();
+    (await plotly()).purge(plot);
+  });
+
+  return {
+    element,
+    update(next) {
+      spec = next;
+      plot.ariaLabel = spec.label;
+      plot.ariaBusy = "true";
+      element.style.setProperty("--height", spec.height ? `${spec.height}px` : null);
+      draw();
+    },
+  };
+}

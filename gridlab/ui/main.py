@@ -1,0 +1,67 @@
+"""What runs for every change: read the browser's message, then run the page on a budget."""
+
+import gc
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from gridlab.errors import InputError
+from gridlab.plot import parts
+from gridlab.ui import boards, limits, routes, solving, toolbar, visit
+from gridlab.ui.serve import ROOT
+from gridlab.worlds import presets
+
+PAGES = ("Explore", "Compare", "Convergence", "Equations", "Returns", "Check")
+PROGRESS_EVERY = 0.3
+"""Seconds."""
+
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2">'
+    '<path d="M0 0h2v2H0z" fill="#e4e2db"/>'
+    '<path d="M0 1h1v1H0z" fill="#d9541e"/><path d="M1 0h1v1H1z" fill="#2b7bc4"/></svg>'
+)
+
+
+def page() -> None:
+    """Run the page that the address names."""
+    st.set_page_config("gridlab", _ICON, layout="wide", initial_sidebar_state="collapsed")
+    pages = [st.Page(ROOT / "pages" / f"{name.lower()}.py", title=name) for name in PAGES]
+    chosen = st.navigation(pages, position="top")
+    visitor = visit.arrive()
+    place = st.empty()
+    try:
+        with limits.request(_progress_bar(place)):
+            chosen.run()
+    except InputError as error:
+        world = visitor.world
+        tools, board = toolbar.toolbar(world), boards.unsolved_board(world)
+        visitor.show("unsolved", parts.text(str(error), "warning"), tools, board)
+    place.empty()
+
+
+def _progress_bar(place: DeltaGenerator) -> Callable[[float, str], None]:
+    due = PROGRESS_EVERY
+
+    def report(spent: float, doing: str) -> None:
+        nonlocal due
+        # Touching the session state is where Streamlit stops a run that a newer one has replaced.
+        st.session_state.get("world")
+        if spent >= due:
+            place.progress(min(spent / limits.SECONDS, 1), doing)
+            due = spent + PROGRESS_EVERY
+
+    return report
+
+
+@asynccontextmanager
+async def warm_up(_: object) -> AsyncIterator[None]:
+    """Load everything before the first visitor, so that no click waits for an import."""
+    for name, method in (("lava-lake", "direct"), ("lava-lake", "auto"), ("maze", "auto")):
+        world = presets.load(name).with_settings(method=method)
+        boards.film_board(boards.film_of(solving.solve(world)))
+    routes.packed_plotly()
+    # What is loaded by now stays for good; the collector need not look at it again.
+    gc.freeze()
+    yield

@@ -1,0 +1,53 @@
+"""Runs, kept for a while, so that hover, playback and other visitors need not solve again."""
+
+import threading
+from dataclasses import dataclass
+
+from cachetools import LRUCache
+
+from gridlab.core.solution import Solution, Status
+from gridlab.ui import limits
+from gridlab.worlds.experiment import Experiment
+from gridlab.worlds.world import World
+
+
+@dataclass(frozen=True)
+class Run:
+    experiment: Experiment
+    solution: Solution
+
+
+def _weight(run: Run) -> int:
+    """Return roughly the bytes that a run holds, with all that it computes on demand."""
+    mdp = run.experiment.mdp
+    return 30_000 + 32 * len(mdp.successors) + 60 * mdp.rewards.size + 8 * run.solution.sweeps
+
+
+_runs: LRUCache[tuple[World, int | None], Run] = LRUCache(limits.CACHE_BYTES, _weight)
+_lock = threading.Lock()
+
+
+def experiment(world: World) -> Experiment:
+    """Return a world's experiment, if its model is within the app's limit."""
+    built = Experiment(world)
+    limits.check_model(world, len(built.mdp.successors))
+    return built
+
+
+def solve(world: World, cut_at: int | None = None) -> Run:
+    """Return a world's run. `cut_at` asks for the one that ran out of time at that sweep."""
+    with _lock:
+        known = _runs.get((world, cut_at))
+    if known:
+        return known
+    built = experiment(world)
+    run = Run(built, built.run())
+    if _weight(run) <= limits.CACHE_BYTES:
+        with _lock:
+            _runs[world, cut(run.solution)] = run
+    return run
+
+
+def cut(solution: Solution) -> int | None:
+    """Return the sweep at which a run ran out of time, or None if it did not."""
+    return solution.sweeps if solution.status is Status.OUT_OF_TIME else None

@@ -1,0 +1,71 @@
+"""The tools above a board."""
+
+from gridlab.plot import parts
+from gridlab.plot.parts import Part
+from gridlab.plot.scene import Json, tile_looks
+from gridlab.ui import commands
+from gridlab.ui.controls import Patch, button, setting
+from gridlab.worlds import kinds
+from gridlab.worlds.moves import MOVES
+from gridlab.worlds.settings import POLICY_ITERATIONS
+from gridlab.worlds.world import World
+
+
+def picker(
+    label: str,
+    icon: str,
+    shortcut: str,
+    key: str,
+    *,
+    append: bool = False,
+    quiet: bool = False,
+    patch: Patch = (),
+) -> Json:
+    """A tool that writes the clicked cell into a view key, or appends it after a semicolon.
+
+    A `quiet` one does not run the page again.
+    """
+    effect = {"key": key, "append": append, "quiet": quiet, "patch": patch}
+    return {"id": key, "label": label, "icon": icon, "keys": [shortcut]} | effect
+
+
+def toolbar(world: World, *extra: Json, pin_reruns: bool = False) -> Part:
+    """Return the brushes, any `extra` pickers, undo and zoom."""
+    leave_method = (
+        [(setting("method"), "sync")] if world.settings.method in POLICY_ITERATIONS else []
+    )
+    arrows = [MOVES[move].arrow for move in world.rules.moves]
+    tools = [
+        *_tile_brushes(world),
+        {"id": "arrows", "label": "Arrows", "icon": "arrows", "keys": ["A"]}
+        | {"arrows": arrows, "patch": leave_method},
+        picker("Inspect", "inspect", "I", "pin", quiet=not pin_reruns),
+        *extra,
+        {"id": "pan", "label": "Pan", "icon": "pan", "keys": ["H"], "bare": True},
+    ]
+    return parts.group("toolbar", {"type": "brushes", "tools": tools}, _BUTTONS)
+
+
+def _tile_brushes(world: World) -> list[Json]:
+    looks, five = tile_looks(world), kinds.brush_letters(world).values()
+    return [
+        {
+            "id": looks[letter]["kind"] if letter in five else f"tile {letter}",
+            "label": label,
+            "letter": letter,
+            "tile": looks[letter],
+            "keys": [str(number)] if number < 10 else [],
+        }
+        for number, (letter, label) in enumerate(kinds.labels(world).items(), 1)
+    ]
+
+
+_BUTTONS = parts.group(
+    "tight",
+    button("Undo", action="undo", icon="undo", bare=True, keys=["Ctrl+Z"]),
+    button("Redo", action="redo", icon="redo", bare=True, keys=["Ctrl+Shift+Z", "Ctrl+Y"]),
+    button("Clear", command=commands.call(commands.clear), icon="clear", bare=True),
+    button("Zoom out", action="zoom", argument=1 / 1.5, icon="minus", bare=True, keys=["-"]),
+    button("Zoom in", action="zoom", argument=1.5, icon="plus", bare=True, keys=["+", "="]),
+    button("Show all", action="zoom", argument=0, icon="fit", bare=True, keys=["0"]),
+)

@@ -1,0 +1,39 @@
+/** Keeps the whole experiment in the address bar, without adding to the browser's history. */
+
+import { store } from "../../plot/web/store.js";
+
+/** Safari allows 100 changes of the address in 10 seconds. */
+const PAUSE = 120;
+
+let world = "";
+let timer = 0;
+let written = Number.NEGATIVE_INFINITY;
+
+/** @param {string} query The world's part of the link, which Python makes. */
+export function writeAddress(query) {
+  world = query;
+  writeSoon();
+}
+
+function writeSoon() {
+  const wait = written + PAUSE - performance.now();
+  if (wait <= 0) write();
+  else timer ||= window.setTimeout(write, wait);
+}
+
+function write() {
+  clearTimeout(timer);
+  timer = 0;
+  const set = Object.entries(store.view).filter(([, value]) => value !== null && value !== "");
+  const search = `?${[world, new URLSearchParams(set).toString()].filter(Boolean).join("&")}`;
+  if (!world || location.search === search) return;
+  written = performance.now();
+  history.replaceState(history.state, "", search);
+}
+
+store.on("look", writeSoon);
+store.on("address", write);
+// Streamlit clears the query when it changes page, and Back brings up an older one.
+store.on("answered", writeSoon);
+window.addEventListener("popstate", () => setTimeout(write));
+window.addEventListener("beforeunload", write);

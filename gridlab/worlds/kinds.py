@@ -1,0 +1,61 @@
+"""What to call a tile. A world file says only what a tile does; its kind follows from that."""
+
+from typing import Literal
+
+from gridlab.worlds.world import DEFAULT_TILES, Tile, World
+
+type Kind = Literal["lava", "exit", "entry", "wall", "floor", "teleport", "wind", "special"]
+
+BRUSHES: frozendict[Kind, str] = frozendict(
+    {"lava": "L", "exit": "G", "entry": "S", "wall": "#", "floor": "."}
+)
+"""The five kinds that always have a brush, and their usual letters."""
+
+
+def kinds(world: World) -> dict[str, Kind]:
+    """Return each tile's kind by its letter. A kind never depends on what is painted."""
+    own = _own_tiles(world)
+    plain = [c for c, tile in own.items() if tile == Tile(reward=tile.reward)]
+    floor = "." if "." in plain else next((c for c in plain if c in "F_-0"), ".")
+
+    def kind(letter: str, tile: Tile) -> Kind:
+        if tile.wall:
+            return "wall"
+        if tile.final:
+            # A corner that costs one step like any other is an exit; a hole beside a goal is not.
+            better = any(other.final and other.reward > tile.reward for other in own.values())
+            harmless = tile.reward >= world.tiles[floor].reward and not better
+            is_exit = letter == "G" or (letter != "L" and (tile.reward > 0 or harmless))
+            return "exit" if is_exit else "lava"
+        if tile.then is not None:
+            return "teleport"
+        if tile.entry:
+            return "entry"
+        if tile.wind != (0, 0):
+            return "wind"
+        return "floor" if letter in (floor, ".") else "special"
+
+    return {letter: kind(letter, tile) for letter, tile in world.tiles.items()}
+
+
+def brush_letters(world: World) -> dict[Kind, str]:
+    """Return the letter that each of the five brushes paints: the world's own, if it has one."""
+    kind_of = kinds(world)
+    own = {kind_of[letter]: letter for letter in reversed(_own_tiles(world))}
+    return {kind: own.get(kind, usual) for kind, usual in BRUSHES.items()}
+
+
+def labels(world: World) -> dict[str, str]:
+    """Return a name for each tile worth offering: the five brushes first, then the others."""
+    kind_of, brushes = kinds(world), brush_letters(world)
+    names = {letter: kind_of[letter].capitalize() for letter in brushes.values()}
+    for letter in world.tiles:
+        in_use = letter in _own_tiles(world) or any(letter in row for row in world.map)
+        if in_use and letter not in names:
+            kind = "tile" if kind_of[letter] == "special" else kind_of[letter]
+            names[letter] = f"{kind.capitalize()} {letter}"
+    return names
+
+
+def _own_tiles(world: World) -> dict[str, Tile]:
+    return {c: tile for c, tile in world.tiles.items() if tile != DEFAULT_TILES.get(c)}
