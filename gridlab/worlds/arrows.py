@@ -29,12 +29,12 @@ def tables(readings: Sequence[cells.Rows]) -> list[Table]:
     # Rows may also be written without spaces, one move a cell.
     unspaced = [[*row[0]] if len(row) == 1 and _is_run(row[0]) else row for row in readings[-1]]
     found = [Table(rows, lambda cell: bool(_CELL.fullmatch(cell))) for rows in readings]
-    found.sort(key=lambda table: -table.size)
+    found.sort(key=lambda table: table.rank)
     return [*found, Table(unspaced, lambda cell: bool(_CELL.fullmatch(cell)))]
 
 
 def chosen(entries: Sequence[str], grid: Grid) -> Mask:
-    """Return chosen[s, a] for each state's entry; none is chosen where the entry names no move."""
+    """Return chosen[s, a] for each state's entry; none where it names no move, or none matters."""
     arrows = [MOVES[move].arrow for move in grid.world.rules.moves]
     named = {e: {_SPELLINGS[move] for move in _MOVE.findall(e.lower())} for e in set(entries)}
     for state in np.flatnonzero(grid.steerable).tolist():
@@ -44,7 +44,7 @@ def chosen(entries: Sequence[str], grid: Grid) -> Mask:
                 f"moves. Use {' '.join(arrows)}."
             )
     rows = {entry: [arrow in moves for arrow in arrows] for entry, moves in named.items()}
-    return np.array([rows[entry] for entry in entries])
+    return np.logical_and([rows[entry] for entry in entries], grid.steerable[:, None])
 
 
 def read_policy(data: bytes, grid: Grid, limit: int = cells.MAX_UPLOAD) -> str:

@@ -71,11 +71,14 @@ def readings(data: bytes, limit: int) -> list[Rows]:
 
 def is_counting(cells: Sequence[str]) -> bool:
     """Say whether cells number rows or columns: from 0 or 1 upwards, or down to there."""
-    return len(cells) > 0 and any(
-        all(cell == str(number) for number, cell in enumerate(order, first))
-        for first in (0, 1)
-        for order in (cells, cells[::-1])
-    )
+    try:
+        return len(cells) > 0 and any(
+            all(float(cell) == number for number, cell in enumerate(order, first))
+            for first in (0, 1)
+            for order in (cells, cells[::-1])
+        )
+    except ValueError:
+        return False
 
 
 def _cuts(text: str) -> Iterator[Rows]:

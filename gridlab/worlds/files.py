@@ -16,6 +16,8 @@ _FREE_TEXT = ("name", "source", "map", "policy")
 """The keys whose letter case means something."""
 
 _SYNTAX_CURES = (
+    (r"^```", "remove the backticks around the file"),
+    (r"[^\S \t]", "this has a special space, as word processors write; type it again"),
     (r"[“”‘’„]", "use straight quotes, ' or \""),
     (r"=\s*-?\d+,\d", "write decimals with a point, as in 0.9"),
     (r"=\s*-?\.\d|\d\.\s*([,}]|$)", "put a digit on both sides of the point, as in 0.9"),

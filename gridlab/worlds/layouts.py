@@ -20,6 +20,8 @@ class Table:
         self.entries = {cell for cell in set().union(*rows) if is_entry(cell)}
         self.rows = [row for row in rows if not self.entries.isdisjoint(row)]
         self.size = sum(sum(map(self.entries.__contains__, row)) for row in self.rows)
+        self.rank = -self.size, sum(sum(map(bool, row)) for row in self.rows)
+        """Sorts first the reading with the most entries, and then with the fewest other cells."""
         self._margins = [self._may_be_margin(row) for row in self.rows]
         self.body_size = sum(
             sum(map(self.entries.__contains__, row[1:]))
@@ -29,7 +31,7 @@ class Table:
         """The entries that are neither in a margin nor, as a row's label might be, first."""
 
     def lay(self, states: Indices, needed: Mask) -> list[str] | None:
-        """Return each state's entry, "" where it has none, or None if the table does not fit.
+        """Return each state's cell of the table, or None if the table does not fit.
 
         `states` is the map as a table of states, −1 at walls. A `needed` state must have an entry.
         """
@@ -81,8 +83,8 @@ class Table:
                         return f"Row {number}, column {column} {found}. Write {entry} there."
         rows = rows or self.rows
         return (
-            f"The table has {len(rows)} rows of up to {max(map(len, rows))} cells, but the map has "
-            f"{height} rows of {width}. Give one table, of this world."
+            f"The table is {max(map(len, rows))} cells wide and {len(rows)} high, but the map is "
+            f"{width} wide and {height} high. Give one table, of this world."
         )
 
     def _is_data(self, row: Sequence[str]) -> bool:
@@ -103,26 +105,31 @@ class Table:
         tops = tops[:_MARGIN_ROWS][::-1]
         for top in sorted(tops, key=lambda top: -sum(map(self._is_data, self.rows[top:][:height]))):
             block = self.rows[top : top + height]
-            yield block
             starts = [next(i for i, cell in enumerate(row) if cell) for row in block]
             labels = [row[start] for row, start in zip(block, starts, strict=True)]
+            unlabelled = [row[start + 1 :] for row, start in zip(block, starts, strict=True)]
+            header = [cell for cell in self.rows[top - 1] if cell in self.entries] if top else []
+            is_headed = 1 < len(header) < len(block[0]) and is_counting(header)
+            if not (is_headed and height > 1 and is_counting(labels)):
+                yield block
             if is_counting(labels) or self.entries.isdisjoint(labels):
-                yield [row[start + 1 :] for row, start in zip(block, starts, strict=True)]
+                yield unlabelled
 
     def _place(self, row: list[str], fillings: list[Mask], by_place: bool) -> list[str] | None:
-        """Return a row's entries, one for each cell of the map's row."""
+        """Return a row's cells, one for each cell of the map's row."""
         wanted = fillings[-1]
-        if len(row) == len(wanted):
-            if self.entries.issuperset(compress(row, wanted)):
-                return [cell if cell in self.entries else "" for cell in row]
-            if all(row):
-                return None
-        entries = [cell for cell in row if cell in self.entries]
-        others = sum(map(bool, row)) - len(entries)
+        if len(row) >= len(wanted) and not any(row[len(wanted) :]):
+            row = row[: len(wanted)]
+            return row if self.entries.issuperset(compress(row, wanted)) else None
+        places = [i for i, cell in enumerate(row) if cell in self.entries]
+        if by_place or sum(map(bool, row)) - len(places) > (~wanted).sum() + 1:
+            return None
         for filling in fillings:
-            if not by_place and filling.sum() == len(entries) and others <= (~wanted).sum() + 1:
-                remaining = iter(entries)
-                return [next(remaining) if filled else "" for filled in filling]
+            # A row with empty cells keeps its distances; one cut at spaces has lost them.
+            gaps = np.diff(np.flatnonzero(filling))
+            if filling.sum() == len(places) and (all(row) or (np.diff(places) == gaps).all()):
+                remaining = iter(places)
+                return [row[next(remaining)] if filled else "" for filled in filling]
         return None
 
 

@@ -80,6 +80,8 @@ def _unlabelled(table: cells.Rows, known: set[str]) -> list[Row]:
     first = [row[0] for row in table if len(row) > 1 and known.issuperset(row[1:])]
     if cells.is_counting(first) and len(first) > 1 and not known.issuperset(first):
         table = [row[1:] or row for row in table]
+    if any(len(row) > 1 and known.issuperset(row) for row in table):
+        return list(table)
     return [row[0] if len(row) == 1 else row for row in table]
 
 
@@ -96,7 +98,7 @@ def _without_titles(rows: list[Row], known: set[str]) -> list[Row]:
 
     def is_title(row: Row) -> bool:
         text = "".join(row)
-        has_words = len(text) > len(row) + 1 or " " in text
+        has_words = len(text) > len(row) + 1 or bool(re.search("[ =:]", text))
         mostly_tiles = sum(letter in known for letter in text) > 0.6 * len(text)
         return not mostly_tiles and (has_words or width not in (None, len(row)))
 

@@ -24,8 +24,7 @@ def check(world: World, data: bytes, name: str = "", *, limit: int = MAX_UPLOAD)
     grid, answers = experiment.grid, endings(experiment)
     try:
         first = next(answers)
-        # A table may leave out the cells where the agent has no choice or no finite value.
-        kind, entries = reading.read(data, grid, grid.steerable & ~first[1].infinite, limit)
+        kind, entries = reading.read(data, grid, first[1].infinite, limit)
         verdict = verdicts.on_values if kind == "values" else verdicts.on_moves
         # Tables hold infinities and absurd numbers, and what they spoil matches nothing.
         with np.errstate(all="ignore"):

@@ -131,7 +131,7 @@ def with_number(world: World, kind: Kind, value: float) -> Mistake:
         message = f"It uses γ = {value:.12g}, not {world.settings.gamma:.12g}."
         return Mistake(kind, message, partial(World.with_settings, gamma=value))
     message = f"Its moves slip sideways with chance {value:.6g}, not {world.rules.slip:.6g}."
-    return Mistake(kind, message, partial(World.with_rules, slip=value))
+    return Mistake(kind, message, partial(_with_slip, slip=value))
 
 
 def _policies(world: World) -> Iterator[Mistake]:
@@ -172,6 +172,10 @@ def _slips(world: World) -> Iterator[Mistake]:
         if (slip, back) != (world.rules.slip, world.rules.slip_back):
             change = partial(World.with_rules, slip=slip, slip_back=back)
             yield Mistake("slip", f"{how}; this world's chances are {here}.", change)
+
+
+def _with_slip(world: World, slip: float) -> World:
+    return world.with_rules(slip=slip, slip_back=min(world.rules.slip_back, 1 - slip))
 
 
 def _with_then(world: World, old: str, new: str) -> World:

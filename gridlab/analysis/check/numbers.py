@@ -26,7 +26,11 @@ def read(cells: Iterable[str], largest: float) -> tuple[dict[str, float], int]:
 
     `largest` is the size of the values that are expected, and says if thousands are likely.
     """
-    numbers = {cell: found for cell in set(cells) if (found := _NUMBER.fullmatch(cell))}
+    distinct = set(cells)
+    numbers = {cell: found for cell in distinct if (found := _NUMBER.fullmatch(cell))}
+    # A letter may stand for an exit's value, but a misprinted number must not go unchecked.
+    if odd := [cell for cell in distinct - numbers.keys() if re.search(r"\d", cell)]:
+        raise InputError(f"{min(odd)!r:.30} is not a number. Write it as in -1.25.")
     written = {found["digits"] for found in numbers.values()} - {None}
     marks = {_decimal_mark(digits) for digits in written if not _GROUPED.fullmatch(digits)} - {""}
     unsure = sorted(digits for digits in written if _GROUPED.fullmatch(digits) and "," in digits)

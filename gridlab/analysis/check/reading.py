@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from itertools import compress
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -33,20 +34,25 @@ LAYOUTS: frozendict[str, Callable[[Indices], Indices]] = frozendict(
 class Reading(NamedTuple):
     kind: Literal["values", "policy"]
     entries: dict[str, list[str]]
-    """For each layout that fits, each state's entry, or "" where it has none."""
+    """For each layout that fits, each state's cell of the table."""
 
 
-def read(data: bytes, grid: Grid, needed: Mask, limit: int) -> Reading:
+def read(data: bytes, grid: Grid, infinite: Mask, limit: int) -> Reading:
     """Return the table of values in `data`, or else its table of moves."""
     cells.check_size(data, limit)
+    # A table may leave out the cells where the agent has no choice or no finite value.
+    needed = grid.steerable & ~infinite
     readings = cells.readings(_values_of_json(data), limit)
-    values = sorted((Table(rows, numbers.is_number) for rows in readings), key=lambda t: -t.size)
-    if entries := _first_fit(values, grid, needed):
+    values = sorted((Table(rows, numbers.is_number) for rows in readings), key=lambda t: t.rank)
+    if entries := _first_fit(values, grid, grid.states, needed):
+        return Reading("values", entries)
+    finite = np.where(grid.to_table(infinite, True), -1, grid.states)
+    if infinite.any() and (entries := _first_fit(values, grid, finite, needed)):
         return Reading("values", entries)
     moves = arrows.tables(readings)
     # A broken table of values is not to pass as the table of moves that stands beside it.
     few_numbers = values[0].body_size < max(needed.sum() / 2, 1)
-    if few_numbers and (entries := _first_fit(moves, grid, needed)):
+    if few_numbers and (entries := _first_fit(moves, grid, grid.states, needed)):
         return Reading("policy", entries)
     if few_numbers and moves[0].size > values[0].body_size:
         raise InputError(moves[0].misfit(grid.states, needed, arrows.ENTRY))
@@ -61,17 +67,29 @@ def _values_of_json(data: bytes) -> bytes:
         return data
 
 
-def _first_fit(tables: Sequence[Table], grid: Grid, needed: Mask) -> dict[str, list[str]]:
+def _first_fit(
+    tables: Sequence[Table], grid: Grid, states: Indices, needed: Mask
+) -> dict[str, list[str]]:
     for table in tables:
         # A reading that has lost most of the entries was cut at the wrong marks.
         if not table.size or 2 * table.size < tables[0].size:
             continue
-        laid = {name: table.lay(turn(grid.states), needed) for name, turn in LAYOUTS.items()}
+        laid = {name: table.lay(turn(states), needed) for name, turn in LAYOUTS.items()}
         if not any(laid.values()) and (flat := table.as_list()):
             laid = _from_list(flat, grid, needed, table)
-        if fitting := {name: entries for name, entries in laid.items() if entries}:
+        fitting = {
+            name: entries
+            for name, entries in laid.items()
+            if entries and (name == AS_DRAWN or _is_even(entries, grid))
+        }
+        if fitting:
             return fitting
     return {}
+
+
+def _is_even(entries: list[str], grid: Grid) -> bool:
+    """Say whether all terminal cells have a number, or none: a gap may be turned onto just one."""
+    return len(set(map(numbers.is_number, compress(entries, grid.final)))) < 2
 
 
 def _from_list(

@@ -26,13 +26,18 @@ from gridlab.worlds.world import World
 type Mistakes = tuple[Mistake, ...]
 
 STARTS: frozendict[Kind, tuple[float, ...]] = frozendict(
-    {"gamma": (0.2, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99), "slip": (0.03, 0.1, 0.2, 0.4, 0.7)}
+    {
+        "gamma": (0.2, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99),
+        "slip": (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.9),
+    }
 )
 """Where the estimation of a number may start."""
-_HIGHEST_GAMMA = 0.9999
-"""Estimates stay below γ = 1, where the values jump; they reach it by rounding."""
+_HIGHEST_GAMMA = 0.9995
+"""Fixed points are fitted below γ = 1, where they jump; an estimate reaches 1 by rounding."""
 _ESTIMATED_SWEEPS = 200
 """A number is estimated together with a sweep up to this one."""
+_TRIES = 3
+"""The best starts that are followed; the misfit of a slip often has several minima."""
 _KEPT_VALUES = 2_000_000
 _FAR = 1e100
 
@@ -84,7 +89,7 @@ class Search:
             self._estimated((), tuple(STARTS)),
         )
 
-    def given(self, made: Mistakes, experiment: Experiment) -> Values:
+    def _given(self, made: Mistakes, experiment: Experiment) -> Values:
         """Return the table in an experiment's state order, as these mistakes lay it out."""
         return experiment.grid.from_table(self.tables[_layout(made)])
 
@@ -93,7 +98,7 @@ class Search:
         if _layout(made) not in self.tables:
             return
         plain = self.trials.make(made, sweeps=0)
-        given = self.given(made, plain)
+        given = self._given(made, plain)
         if self.world.settings.sweeps is None and _largest(backed_up(plain, given)) > self._slack:
             return
         for _, solution in endings(self.trials.make(made)):
@@ -106,7 +111,7 @@ class Search:
         if _layout(made) not in self.tables:
             return
         experiment = self.trials.make(made, sweeps=0)
-        given = self.given(made, experiment)
+        given = self._given(made, experiment)
         # Changes only shrink, and the sweep that made a table changed it by at least |Bv − v|.
         least = _largest(backed_up(experiment, given)) - 2 * self.margin
         if experiment.settings.method in POLICY_ITERATIONS:
@@ -128,52 +133,69 @@ class Search:
         """Yield a finding if some values of these numbers, with these mistakes, give the table."""
         if _layout(made) not in self.tables:
             return
-        given = self.given(made, self.trials.make(made))
-        known = np.isfinite(given)
-        highest = {"gamma": _HIGHEST_GAMMA, "slip": 1 - self.world.rules.slip_back}
-        upper = np.array([highest[kind] for kind in kinds])
-        if not known.any() or not upper.all():
-            return
+        settings, rules = self.world.settings, self.world.rules
+        own = np.array([settings.gamma if kind == "gamma" else rules.slip for kind in kinds])
+        upper = np.array([1.0 if kind == "gamma" else 1 - rules.slip_back for kind in kinds])
 
         def with_numbers(x: Floats) -> Mistakes:
             numbers = zip(kinds, x.tolist(), strict=True)
             return (*made, *(mistakes.with_number(self.world, *number) for number in numbers))
 
+        test = self._stopped_early if early else self._finished
+        tried = set()
+        for digits, x in self._estimates(with_numbers, kinds, upper, early):
+            if tuple(x) in tried or (x == own).any():
+                continue
+            tried.add(tuple(x))
+            for found in test(with_numbers(x)):
+                if digits <= 2 or self._matters(found.mistakes, kinds):
+                    yield Finding(found.mistakes, found.digits + digits * len(kinds))
+                return
+
+    def _estimates(
+        self,
+        with_numbers: Callable[[Floats], Mistakes],
+        kinds: tuple[Kind, ...],
+        upper: Floats,
+        early: bool,
+    ) -> Iterator[tuple[int, Floats]]:
+        """Yield the numbers that may give the table, each with its digits, the roundest first."""
+        starts = [np.minimum(x, upper) for x in product(*(STARTS[kind] for kind in kinds))]
+        made = with_numbers(starts[0])
+        given = self._given(made, self.trials.make(made))
+        if not (known := np.isfinite(given)).any():
+            return
+
         def misses_of(tables: Callable[[Mistakes], Floats]) -> estimation.Misses:
             return lambda x: np.nan_to_num(tables(with_numbers(x))[:, known]).clip(-_FAR, _FAR)
 
-        misses = misses_of(lambda made: self._tables(made, early) - given)
-        starts = [np.minimum(x, upper) for x in product(*(STARTS[kind] for kind in kinds))]
+        centres, limits = [], upper
         if not early and self.world.settings.sweeps is None:
             bellman = misses_of(lambda m: backed_up(self.trials.make(m, sweeps=0), given)[None])
-            fit = self._best_fit(bellman, starts, upper, self._slack, tries=len(kinds))
+            fit = self._best_fit(bellman, starts, upper, self._slack)
             if fit.miss > self._slack:
                 return
-            starts = [fit.x]
-        fit = self._best_fit(misses, starts, upper, self.margin, tries=3)
-        test = self._stopped_early if early else self._finished
-        # A run that stopped at ε is near its fixed point, and a round number closes the gap.
-        centres = chain(estimation.least_largest(misses, fit.x, upper, self.margin), [fit.x])
-        tried = {tuple(self._own(kinds))}
-        for digits, x in _roundest_first(list(centres), np.where(upper > 0.9998, 1, upper)):
-            if tuple(x) not in tried and (digits <= 3 or fit.miss <= 2 * self.margin):
-                tried.add(tuple(x))
-                for found in test(with_numbers(x)):
-                    if digits <= 2 or self._matters(found.mistakes, kinds):
-                        yield Finding(found.mistakes, found.digits + digits * len(kinds))
-                    return
+            centres.append(fit.x)
+            limits = np.where([kind == "gamma" for kind in kinds], _HIGHEST_GAMMA, upper)
+            starts = [np.minimum(fit.x, limits), *(starts if "slip" in kinds else ())]
+        misses = misses_of(lambda made: self._tables(made, early) - given)
+        fit = self._best_fit(misses, starts, limits, self.margin)
+        centres += [*estimation.least_largest(misses, fit.x, limits, self.margin), fit.x]
+        # A run that stopped at ε is only near its fixed point, so round numbers are always tried.
+        for digits in range(1, 15 if fit.miss <= 2 * self.margin else 4):
+            for x in centres:
+                yield digits, np.minimum(x.round(digits), upper)
+                if digits == 2:
+                    thirds = (3 * x).round() / 3
+                    near = np.where(abs(x - thirds) < 0.005, thirds, x.round(2))
+                    yield digits, np.minimum(near, upper)
 
     def _best_fit(
-        self,
-        misses: estimation.Misses,
-        starts: Sequence[Floats],
-        upper: Floats,
-        enough: float,
-        tries: int,
+        self, misses: estimation.Misses, starts: Sequence[Floats], upper: Floats, enough: float
     ) -> estimation.Fit:
         best = estimation.Fit(np.inf, starts[0])
         ranked = sorted(map(partial(estimation.at, misses), starts), key=lambda fit: fit.miss)
-        for start in ranked[:tries]:
+        for start in ranked[:_TRIES]:
             fit = estimation.least_squares(misses, start.x, upper, self.tolerance)
             if (best := min(best, fit, key=lambda fit: fit.miss)).miss <= enough:
                 break
@@ -192,31 +214,15 @@ class Search:
         for kind in kinds:
             experiment = self.trials.make([mistake for mistake in made if mistake.kind != kind])
             _, without = next(endings(experiment))
-            given = self.given(made, experiment)
+            given = self._given(made, experiment)
             if differing(given, without.values, 2 * self.tolerance).sum() <= len(kinds):
                 return False
         return True
-
-    def _own(self, kinds: tuple[Kind, ...]) -> list[float]:
-        own = {"gamma": self.world.settings.gamma, "slip": self.world.rules.slip}
-        return [own[kind] for kind in kinds]
 
     @property
     def _slack(self) -> float:
         """The most that a backup changes a table which is a rounded, finished run."""
         return 2 * self.margin + self.world.settings.epsilon
-
-
-def _roundest_first(centres: Sequence[Floats], upper: Floats) -> Iterator[tuple[int, Floats]]:
-    for digits in range(1, 15):
-        for x in centres:
-            yield digits, np.minimum(x.round(digits), upper)
-            if digits == 2:
-                thirds = (3 * x).round() / 3
-                yield (
-                    digits,
-                    np.minimum(np.where(abs(x - thirds) < 0.005, thirds, x.round(2)), upper),
-                )
 
 
 def _at_sweep(world: World, experiment: Experiment, sweep: int) -> Mistake:

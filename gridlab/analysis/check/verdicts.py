@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from gridlab.analysis.check.reading import AS_DRAWN
 from gridlab.analysis.check.report import Kind, Report
 from gridlab.analysis.check.search import Search, backed_up, differing
 from gridlab.analysis.check.trials import Finding, OutOfTimeError, Trials, endings
-from gridlab.core.arrays import Mask
+from gridlab.core.arrays import Mask, Values
 from gridlab.core.solution import Solution
 from gridlab.worlds import arrows
 from gridlab.worlds.experiment import Experiment
@@ -49,7 +49,7 @@ def on_values(experiment: Experiment, answers: Iterable[Ending], entries: Entrie
     }
     trials = Trials(experiment)
 
-    def report_on(layout: str, expected: np.ndarray) -> Report:
+    def report_on(layout: str, expected: Values) -> Report:
         given = tables[layout]
         differs = differing(given, expected, tolerance)
         errors = np.abs(backed_up(Experiment(trials.world.with_settings(sweeps=0), grid), given))
@@ -66,7 +66,9 @@ def on_values(experiment: Experiment, answers: Iterable[Ending], entries: Entrie
             return replace(report_on(AS_DRAWN, ending[1].values), match=True, message=message)
 
     search = Search(trials, {name: grid.to_table(v) for name, v in tables.items()}, tolerance)
-    findings, finished = _fewest(search.findings())
+    # Two mistakes that change only one cell are less likely than a slip of the pen.
+    is_one_cell = AS_DRAWN in tables and differing(tables[AS_DRAWN], expected, tolerance).sum() == 1
+    findings, finished = _fewest(islice(search.findings(), 1 if is_one_cell else 2))
     report = report_on(_shown_layout(tables, findings), expected)
     message = _differences(experiment, first, report, f" by more than {tolerance:g}", entries)
     if not findings:
@@ -82,20 +84,17 @@ def on_moves(experiment: Experiment, answers: Iterable[Ending], entries: Entries
         given |= ~given.any(axis=1, keepdims=True)
         given &= grid.steerable[:, None]
 
-    def wrong(given: Mask, solution: Solution) -> Mask:
-        return (given & ~solution.best).any(axis=1) & ~solution.infinite
-
     # Beside a given policy's greedy moves, the optimal ones are a right answer too.
     candidates = [(experiment, ending) for ending in answers]
     if not experiment.settings.optimal:
         optimal = experiment.with_settings(policy="optimal", method="auto")
         candidates.insert(0, (optimal, next(endings(optimal))))
     layout = next(iter(tables))
-    experiment, ending = min(candidates, key=lambda c: wrong(tables[layout], c[1][1]).sum())
+    experiment, ending = min(candidates, key=lambda c: _wrong(tables[layout], c[1][1]).sum())
 
     def report_on(layout: str) -> Report:
         solution, given = ending[1], tables[layout]
-        differs = wrong(given, solution)
+        differs = _wrong(given, solution)
         loss = solution.q.max(axis=1) - np.where(given, solution.q, np.inf).min(axis=1)
         worst = int(np.where(differs, loss, -1).argmax()) if differs.any() else None
         best = solution.best & grid.steerable[:, None]
@@ -109,27 +108,9 @@ def on_moves(experiment: Experiment, answers: Iterable[Ending], entries: Entries
 
     trials = Trials(experiment)
 
-    def single_causes() -> Iterator[Finding]:
-        world = trials.world
-        for mistake in chain(
-            (mistakes.of_the_layout(name) for name in tables if name != AS_DRAWN),
-            (m for m in mistakes.of_the_model(world) if m.kind != "policy" and not m.primed),
-            (
-                mistakes.with_number(world, k, x)
-                for k, xs in _ROUND_NUMBERS.items()
-                for x in xs
-                if k == "gamma" or x + world.rules.slip_back <= 1
-            ),
-        ):
-            if mistake.layout in tables:
-                _, solution = next(endings(trials.make([mistake])))
-                shares = solution.best[grid.steerable & ~solution.infinite].mean(axis=1)
-                if not wrong(tables[mistake.layout], solution).any() and shares.prod() < _BY_CHANCE:
-                    yield Finding((mistake,))
-
     # One wrong move is more likely a slip of the pen than anything else.
     is_telling = layout != AS_DRAWN or report.differs.sum() > 1
-    findings, finished = _fewest([single_causes()] if is_telling else [])
+    findings, finished = _fewest([_causes_of_moves(trials, tables)] if is_telling else [])
     report = report_on(_shown_layout(tables, findings))
     message = _differences(experiment, ending, report, "", entries)
     if not findings:
@@ -137,6 +118,26 @@ def on_moves(experiment: Experiment, answers: Iterable[Ending], entries: Entries
         if report.worst is not None:
             message += f" The costliest move is at {grid.cell_of(report.worst)}."
     return _explained(replace(report, message=message), trials, findings)
+
+
+def _wrong(given: Mask, solution: Solution) -> Mask:
+    return (given & ~solution.best).any(axis=1) & ~solution.infinite
+
+
+def _causes_of_moves(trials: Trials, tables: Mapping[str, Mask]) -> Iterator[Finding]:
+    """Yield each single mistake under which all of the table's moves are best."""
+    world = trials.world
+    for mistake in chain(
+        (mistakes.of_the_layout(name) for name in tables if name != AS_DRAWN),
+        (m for m in mistakes.of_the_model(world) if m.kind != "policy" and not m.primed),
+        (mistakes.with_number(world, kind, x) for kind, xs in _ROUND_NUMBERS.items() for x in xs),
+    ):
+        if mistake.layout in tables:
+            experiment = trials.make([mistake])
+            _, solution = next(endings(experiment))
+            chance = solution.best[experiment.grid.steerable & ~solution.infinite].mean(axis=1)
+            if chance.prod() < _BY_CHANCE and not _wrong(tables[mistake.layout], solution).any():
+                yield Finding((mistake,))
 
 
 def _fewest(levels: Iterable[Iterable[Finding]]) -> tuple[list[Finding], bool]:
@@ -207,7 +208,7 @@ def _differences(
     experiment: Experiment, ending: Ending, report: Report, by: str, entries: Entries
 ) -> str:
     if AS_DRAWN not in entries:
-        return "The table fits the map only when it is turned or flipped."
+        return "As drawn, the table has gaps or the wrong shape; it fits the map only when turned."
     count = summary.counted(int(report.differs.sum()), "cell")
     if report.kind == "policy":
         return f"In {count} the table has a move that is not among the best."
