@@ -14,7 +14,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gridlab.core import checks, direct, kernels
+from gridlab.core import checks, direct, kernels, rewriting
 from gridlab.core.arrays import ActionValues, Indices, Mask, Policy, Values
 from gridlab.core.graphs import Graph, first_of
 from gridlab.core.mdp import MDP
@@ -46,7 +46,7 @@ class Backup:
         self.policy = None if policy is None else checks.policy(policy, *mdp.rewards.shape)
         self.states = np.arange(mdp.n_states, dtype=np.int32)
         # A policy leaves one action a state, so the kernel's maximum serves both operators.
-        self.model = mdp if self.policy is None else MDP(*kernels.follow(mdp.arrays, self.policy))
+        self.model = mdp if self.policy is None else MDP(*rewriting.follow(mdp.arrays, self.policy))
         self.long_run = LongRun(self.model) if self.gamma == 1 and not finite_horizon else None
         if self.long_run:
             self.model = self.long_run.model
@@ -102,9 +102,8 @@ class Backup:
 
     def first_policy(self, v: Values) -> Policy:
         """Return where policy iteration starts: greedy, or at γ = 1 sure to finish or to rest."""
-        if self.gamma < 1:
+        if (long_run := self.unlimited.long_run) is None:
             return self.greedy_policy(v)
-        long_run = self.long_run or LongRun(self.mdp)
         return self._deterministic(first_of(long_run.finishing, long_run.gaining))
 
     def improve(self, policy: Policy, v: Values) -> Policy:
@@ -122,13 +121,14 @@ class Backup:
         """Return a policy's values: exactly, or after some synchronous sweeps from v."""
         if self.policy is not None:
             raise InputError("policy iteration finds the optimal policy; give its Backup no policy")
+        policy = checks.policy(policy, *self.mdp.rewards.shape)
         if sweeps is None:
             return self.marked(self.following(policy).closed_form(otherwise=v))
-        process = self.model.under(policy)
+        process = MDP(*rewriting.follow(self.model.arrays, policy))
         for _ in range(checks.count(sweeps, "sweeps", 1)):
             v, old = np.empty(len(self.states)), self.marked(v)
             kernels.sweep(process.arrays, self.gamma, old, v, self.states)
-        return v
+        return self.marked(v)
 
     def closed_form(self, otherwise: Values | None = None) -> Values:
         """Return a given policy's values, v = (I − γP)⁻¹ r.
@@ -140,11 +140,9 @@ class Backup:
                 "method: direct needs a given policy, since the optimality equations are not "
                 "linear; choose a policy such as uniform, or another method"
             )
-        if self.gamma == 1 and not self.long_run:
-            return Backup(self.mdp, 1, self.policy).closed_form(otherwise)
-        process = self.model
-        if self.long_run:
-            process = process.restricted(self.long_run.allowed & ~self.long_run.resting, 0.0)
+        if self.finite_horizon:
+            return self.unlimited.closed_form(otherwise)
+        process = self.long_run.solvable if self.long_run else self.model
         if (v := direct.closed_form(process, self.gamma)) is not None:
             return self.marked(v)
         return self.start() if otherwise is None else otherwise
@@ -154,29 +152,29 @@ class Backup:
         return kernels.distance(self(v), self.marked(v))
 
     def rounding(self, v: Values) -> float:
-        """Return the most that rounding can change Bv: a sum of n terms errs by n half-units."""
-        terms = self.mdp.longest_row if self.policy is None else self._policy_terms
-        size = self.mdp.largest_reward + kernels.distance(v, np.zeros(len(v)))
-        return (terms + 3) * kernels.EPSILON / 2 * size
+        """Return the most that rounding can change Bv, a policy's averaging included."""
+        return self.mdp.rounding(v, 1 if self.policy is None else self.mdp.n_actions)
 
     def error_bound(self, v: Values) -> float | None:
         """Return a number no less than ‖v − v*‖, rounding included, or None at γ = 1."""
         if self.gamma == 1:
             return None
-        return (self.residual(v) + self.rounding(self.marked(v))) / (1 - self.gamma) * (1 + 1e-15)
+        return (self.residual(v) + self.rounding(self.marked(v))) / (1 - self.gamma)
 
     def is_elsewhere(self, v: Values) -> bool:
         """Say whether sweeps that settled at v found another solution than v*, as γ = 1 allows."""
-        return self.gamma == 1 and (self.long_run or LongRun(self.model)).is_elsewhere(v)
+        long_run = self.unlimited.long_run
+        return long_run is not None and long_run.is_elsewhere(v)
+
+    @property
+    def unlimited(self) -> Backup:
+        """This operator without a finite horizon."""
+        return Backup(self.mdp, self.gamma, self.policy) if self.finite_horizon else self
 
     @cached_property
     def graph(self) -> Graph:
         """Where the actions that B chooses among can lead."""
         return self.long_run.graph if self.long_run else Graph(self.model)
-
-    @cached_property
-    def _policy_terms(self) -> int:
-        return self.model.longest_row + self.mdp.n_actions
 
     @cached_property
     def _every_action(self) -> MDP:

@@ -11,6 +11,7 @@ from gridlab.core.arrays import Floats, Indices, Mask
 from gridlab.core.budget import out_of_time
 from gridlab.core.compiling import INFLOWS, INTEGER, MASK, MODEL, Inflows, Model, compiled
 from gridlab.core.mdp import MDP
+from gridlab.core.policies import greedy
 
 
 class Graph:
@@ -33,7 +34,7 @@ class Graph:
         """Return the goal actions and, elsewhere, the allowed ones that head best for them."""
         steps, nearer = _approach(self._inflows, goal, allowed)
         ahead = self.mdp.expected(steps)
-        return nearer & kernels.ties(np.where(nearer, -ahead, -np.inf), ahead, 0.0)
+        return nearer & greedy(np.where(nearer, -ahead, -np.inf), sizes=ahead)
 
     def surely_reaching(self, goal: Mask) -> Mask:
         """Return the actions after which the agent can still be sure to go on to a goal action."""
@@ -93,7 +94,7 @@ def first_of(*choices: Mask) -> Mask:
 @compiled(MODEL, INTEGER)
 def inflows(model: Model, group: int) -> Inflows:
     """List what may lead into each state from another: rows, or states if `group` is A."""
-    rewards, starts, successors, probabilities = model
+    rewards, starts, successors, probabilities, _ = model
     n_states, n_actions = rewards.shape
     ends = np.zeros(n_states + 2, np.int32)
     sources = np.empty(0, np.int32)
@@ -133,7 +134,7 @@ def _approach(into: Inflows, goal: Mask, allowed: Mask) -> tuple[Floats, Mask]:
             break
         t = queue[head]
         for k in range(starts[t], starts[t + 1]):
-            s, a = divmod(np.uint32(rows[k]), np.uint32(n_actions))
+            s, a = divmod(rows[k], n_actions)
             if allowed[s, a] and steps[s] > steps[t]:
                 nearer[s, a] = True
                 if steps[s] == n_states:
@@ -157,7 +158,7 @@ def _prune(into: Inflows, allowed: Mask, useful: Mask) -> Mask:
         size -= 1
         t = stack[size]
         for k in range(starts[t], starts[t + 1]):
-            s, a = divmod(np.uint32(rows[k]), np.uint32(n_actions))
+            s, a = divmod(rows[k], n_actions)
             if allowed[s, a]:
                 allowed[s, a] = False
                 left[s] -= 1

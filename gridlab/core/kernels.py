@@ -1,19 +1,27 @@
-"""The Bellman backup and the compiled loops around it. Each does bounded work and returns."""
+"""The Bellman backup and the compiled loops around it. Each does bounded work and returns.
+
+`_look_ahead` is the backup, and `sweep` is all that the textbook methods need. The kernels from
+`relax` on serve the `auto` method.
+"""
 
 import numpy as np
 
-from gridlab.core.arrays import ActionValues, Floats, Indices, Mask, Policy, Values
+from gridlab.core.arrays import ActionValues, Floats, Indices, Values
 from gridlab.core.compiling import (
     FLOAT,
     INDICES,
-    MASK,
+    INFLOWS,
+    INTEGER,
     MODEL,
-    TABLE,
     VECTOR,
+    WRITTEN_TABLE,
     WRITTEN_VECTOR,
+    Inflows,
     Model,
     compiled,
     inlined,
+    prefetch,
+    reordered,
 )
 
 EPSILON = float(np.finfo(float).eps)
@@ -21,28 +29,62 @@ EPSILON = float(np.finfo(float).eps)
 ROUNDING = 1e-12
 """Two sums of the same terms differ by less than this share of the terms' size."""
 
-WIDEST_TIE, WIDEST_RELATIVE_TIE = 1e-5, 1e-3
-"""However rough the values, actions that differ by more than either are told apart."""
+QUICK_SWEEPS = 64
+"""So many sweeps of a reward process cost about as much as solving it."""
 
 
 @inlined
-def _look_ahead(model: Model, gamma: float, v: Values, s: int, a: int) -> float:
-    """The Bellman backup: q(s, a) = R(s, a) + γ Σ p(s′ | s, a) v(s′)."""
-    rewards, starts, successors, probabilities = model
+def _look_ahead(model: Model, gamma: float, v: Values, s: int, a: int, width: int) -> float:
+    """The Bellman backup: q(s, a) = R(s, a) + γ Σ p(s′ | s, a) v(s′).
+
+    `width` is the length of every row, or 0 to look it up.
+    """
+    rewards, starts, successors, probabilities, _ = model
     row = s * rewards.shape[1] + a
+    first = row * width if width else starts[np.uint64(row)]
     expected = 0.0
-    for k in range(np.uint32(starts[np.uint64(row)]), np.uint32(starts[np.uint64(row + 1)])):
+    for i in range(width or starts[np.uint64(row + 1)] - first):
+        k = np.uint64(first + i)
         expected += probabilities[k] * v[np.uint32(successors[k])]
     return float(rewards[np.uint64(s), np.uint64(a)] + gamma * expected)
 
 
 @inlined
-def _best(model: Model, gamma: float, v: Values, s: int) -> float:
-    best = _look_ahead(model, gamma, v, s, 0)
-    for a in range(1, model[0].shape[1]):
-        q = _look_ahead(model, gamma, v, s, a)
+def _maximum(model: Model, gamma: float, v: Values, s: int, n_actions: int, width: int) -> float:
+    best = _look_ahead(model, gamma, v, s, 0, width)
+    for a in range(1, n_actions):
+        q = _look_ahead(model, gamma, v, s, a, width)
         best = max(best, q)
     return best
+
+
+@inlined
+def _best(model: Model, gamma: float, v: Values, s: int) -> float:
+    """Return max q(s, ·). The commonest shapes are spelled out, so that their loops unroll."""
+    rewards, _, successors, _, longest = model
+    n_states, n_actions = rewards.shape
+    if n_actions == 4 and len(successors) == 4 * n_states * longest:
+        if longest == 1:
+            return _maximum(model, gamma, v, s, 4, 1)
+        if longest == 3:
+            return _maximum(model, gamma, v, s, 4, 3)
+    if n_actions == 1 and longest == 4 and len(successors) == 4 * n_states:
+        return _maximum(model, gamma, v, s, 1, 4)
+    return _maximum(model, gamma, v, s, n_actions, 0)
+
+
+@inlined
+def _bits(x: float) -> int:
+    """Return the bits of |x|, or 0 if it is not finite.
+
+    They are ordered as the numbers are, and a maximum over integers is taken several at a time.
+    """
+    return int(np.float64(abs(x)).view(np.int64)) if abs(x) < np.inf else 0
+
+
+@inlined
+def _float(bits: int) -> float:
+    return float(np.int64(bits).view(np.float64))
 
 
 @compiled(MODEL, FLOAT, VECTOR, WRITTEN_VECTOR, INDICES)
@@ -58,80 +100,177 @@ def action_values(model: Model, gamma: float, v: Values) -> ActionValues:
     q = np.empty(model[0].shape)
     for s in range(q.shape[0]):
         for a in range(q.shape[1]):
-            q[s, a] = _look_ahead(model, gamma, v, s, a)
+            q[s, a] = _look_ahead(model, gamma, v, s, a, 0)
     return q
+
+
+@compiled(MODEL, FLOAT, VECTOR, WRITTEN_VECTOR)
+def greedy_sweep(model: Model, gamma: float, old: Values, new: Values) -> Indices:
+    """Set new[s] = max q(s, ·) for every state, and return the first actions that attain it."""
+    actions = np.empty(len(old), np.int32)
+    for s in range(len(old)):
+        best, action = -np.inf, 0
+        for a in range(model[0].shape[1]):
+            q = _look_ahead(model, gamma, old, s, a, 0)
+            action, best = (a, q) if q > best else (action, best)
+        new[s], actions[s] = best, action
+    return actions
 
 
 @compiled(VECTOR, VECTOR)
 def distance(u: Floats, v: Floats) -> float:
     """Return max |u − v| over the entries that are finite in both."""
-    largest = 0.0
+    largest = 0
     for i in range(len(u)):
-        gap = abs(u[i] - v[i])
-        if largest < gap < np.inf:
-            largest = gap
-    return largest
+        largest = max(largest, _bits(u[i] - v[i]))
+    return _float(largest)
 
 
-@compiled(TABLE, TABLE, FLOAT)
-def ties(q: ActionValues, sizes: ActionValues, error: float) -> Mask:
-    """Mark the actions that may be best, where q is off by `error` and sums terms of `sizes`.
+@compiled(VECTOR)
+def size(v: Floats) -> float:
+    """Return max |v| over the finite entries."""
+    largest = 0
+    for i in range(len(v)):
+        largest = max(largest, _bits(v[i]))
+    return _float(largest)
 
-    A q that is NaN ranks above −∞ and below every number.
+
+@compiled(INDICES)
+def longest_row(starts: Indices) -> int:
+    """Return the most outcomes that one action has."""
+    longest = 0
+    for row in range(len(starts) - 1):
+        longest = max(longest, starts[row + 1] - starts[row])
+    return longest
+
+
+@inlined
+def _fetch_early(model: Model, into: Inflows, v: Values, s: int) -> None:
+    """Start loading what `relax` will read for s; in a large model it would mostly be waiting."""
+    rewards, _, successors, probabilities, longest = model
+    n_outcomes = rewards.shape[1] * longest
+    for k in (s * n_outcomes, (s + 1) * n_outcomes - 1):
+        prefetch(successors, k)
+        prefetch(probabilities, k)
+    prefetch(rewards, s * rewards.shape[1])
+    prefetch(v, s)
+    prefetch(into[1], into[0][np.uint64(s)])
+
+
+@compiled(MODEL, INFLOWS, WRITTEN_VECTOR, INDICES, FLOAT, INTEGER)
+def relax(model: Model, into: Inflows, v: Values, order: Indices, small: float, work: int) -> None:
+    """Back up the states in `order`, then those whose successors changed, at most `work` in all.
+
+    γ is 1, and a change of at most `small` is not made.
     """
-    tied = np.empty(q.shape, np.bool_)
-    for s in range(len(q)):
-        best, size, undefined = -np.inf, 0.0, False
-        for a in range(q.shape[1]):
-            undefined |= np.isnan(q[s, a])
-            size = sizes[s, a] if q[s, a] > best else size
-            best = max(best, q[s, a])
-        for a in range(q.shape[1]):
-            terms = max(size, sizes[s, a])
-            width = ROUNDING * terms + min(2 * error, WIDEST_TIE, WIDEST_RELATIVE_TIE * terms)
-            tied[s, a] = (q[s, a] == best) | ((best - q[s, a] <= width) & (width < np.inf))
-            if undefined and best == -np.inf:
-                tied[s, a] = np.isnan(q[s, a])
-    return tied
+    starts, sources = into
+    capacity = 1
+    while capacity <= len(v):
+        capacity *= 2
+    queue, queued, wrap = np.zeros(capacity, np.int32), np.zeros(len(v), np.bool_), capacity - 1
+    for i in range(len(order)):
+        queue[i], queued[order[i]] = order[i], True
+    head, tail = 0, len(order)
+    while head < min(tail, work):
+        _fetch_early(model, into, v, queue[np.uint64((head + 8) & wrap)])
+        s, head = np.uint32(queue[np.uint64(head & wrap)]), head + 1
+        queued[s] = False
+        value = _best(model, 1.0, v, int(s))
+        if abs(value - v[s]) > small:
+            v[s] = value
+            first, last = starts[s], starts[s + np.uint32(1)] - 1
+            while first <= last:
+                # Four at a time, repeating the last, so that the processor can guess the count.
+                for k in range(4):
+                    source = np.uint32(sources[np.uint64(min(first + k, last))])
+                    queue[np.uint64(tail & wrap)] = source
+                    tail += not queued[source]
+                    queued[source] = True
+                first += 4
 
 
-@compiled(MASK)
-def mix_evenly(chosen: Mask) -> Policy:
-    """Return the policy that is uniform over each state's chosen actions, or all if it has none."""
-    policy = np.empty(chosen.shape)
-    for s in range(len(chosen)):
-        count = 0
-        for a in range(chosen.shape[1]):
-            count += chosen[s, a]
-        share = 1 / (count or chosen.shape[1])
-        for a in range(chosen.shape[1]):
-            policy[s, a] = share * (chosen[s, a] | (count == 0))
-    return policy
+@compiled(MODEL, FLOAT, VECTOR, FLOAT)
+def extrapolate(process: Model, gamma: float, v: Values, small: float) -> tuple[Values, bool]:
+    """Sweep a reward process while that is quick. Say whether the residual fell to `small`.
+
+    Where states mix quickly, all soon change alike, and the rest of that change is a geometric
+    sum (MacQueen, 1966). Where they do not, momentum speeds the sweeps up, unless there is a flow.
+    """
+    old, v, new = v.copy(), v.copy(), np.empty(len(v))
+    pace = gamma / (1 + np.sqrt(1 - gamma**2))
+    momentum, allowed, last, before_last = 0.0, np.inf, np.inf, np.inf
+    for done in range(QUICK_SWEEPS):
+        for s in range(len(v)):
+            new[s] = _best(process, gamma, v, s)
+        common, residual_bits, spread_bits = new[0] - v[0], 0, 0
+        for s in range(len(v)):
+            residual_bits = max(residual_bits, _bits(new[s] - v[s]))
+            spread_bits = max(spread_bits, _bits(new[s] - v[s] - common))
+            old[s] = new[s] + momentum * (new[s] - old[s])
+        residual, spread = _float(residual_bits), _float(spread_bits)
+        if residual <= small:
+            return new, True
+        if spread <= small / 2 and done:
+            for s in range(len(v)):
+                new[s] += common * gamma / (1 - gamma)
+            return new, True
+        rate, last, before_last = np.sqrt(spread / before_last), spread, last
+        if momentum == 0 and rate > 0.8 * gamma:
+            if residual * pace ** (QUICK_SWEEPS - done) < small:
+                momentum, allowed = pace**2, 4 * residual
+            elif rate > 0.93:
+                break
+        if residual > allowed:
+            break
+        old, v, allowed = v, old, allowed * pace**0.7
+    return new, False
 
 
-@compiled(MODEL, TABLE)
-def follow(model: Model, policy: Policy) -> Model:
-    """Average a model over a policy's actions, merging the outcomes that share a successor."""
-    rewards, starts, successors, probabilities = model
-    n_states, n_actions = rewards.shape
-    r = np.zeros((n_states, 1))
-    new_starts = np.zeros(n_states + 1, np.int32)
-    new_successors = np.empty(len(successors), np.int32)
-    new_probabilities = np.empty(len(successors))
-    slot = np.full(n_states, -1, np.int32)
-    size = 0
-    for s in range(n_states):
-        for a in range(n_actions):
-            if policy[s, a] == 0:
-                continue
-            r[s, 0] += policy[s, a] * rewards[s, a]
-            for k in range(starts[s * n_actions + a], starts[s * n_actions + a + 1]):
-                successor, p = successors[k], policy[s, a] * probabilities[k]
-                if slot[successor] >= new_starts[s]:
-                    new_probabilities[slot[successor]] += p
-                elif p > 0:
-                    slot[successor] = size
-                    new_successors[size], new_probabilities[size] = successor, p
-                    size += 1
-        new_starts[s + 1] = size
-    return r, new_starts, new_successors[:size].copy(), new_probabilities[:size].copy()
+@reordered
+def _dot(u: Floats, v: Floats) -> float:
+    total = 0.0
+    for i in range(len(u)):
+        total += u[i] * v[i]
+    return total
+
+
+@inlined
+def _undone_by_sweep(process: Model, order: Indices, x: Floats, out: Floats) -> None:
+    """Set out = x − Gx, where G is an in-place sweep of a process that pays nothing."""
+    for i in range(len(x)):
+        out[i] = x[i]
+    for s in order:
+        out[np.uint32(s)] = _look_ahead(process, 1.0, out, s, 0, 0)
+    for i in range(len(x)):
+        out[i] = x[i] - out[i]
+
+
+@compiled(MODEL, INDICES, WRITTEN_TABLE, FLOAT, INTEGER)
+def bicgstab(process: Model, order: Indices, state: Floats, small: float, steps: int) -> float:
+    """Take steps of BiCGSTAB (van der Vorst, 1992) on x − Gx = b; return the residual's size.
+
+    `state` holds x, the residual, the direction, and a fixed vector to test them against.
+    """
+    x, r, p, shadow = state[0], state[1], state[2], state[3]
+    u, w = np.empty(len(x)), np.empty(len(x))
+    rho = _dot(shadow, r)
+    for _ in range(steps):
+        if size(r) <= small:
+            break
+        _undone_by_sweep(process, order, p, u)
+        alpha = rho / _dot(shadow, u)
+        for i in range(len(x)):
+            x[i] += alpha * p[i]
+            r[i] -= alpha * u[i]
+        if size(r) <= small:
+            break
+        _undone_by_sweep(process, order, r, w)
+        omega = _dot(w, r) / _dot(w, w)
+        for i in range(len(x)):
+            x[i] += omega * r[i]
+            r[i] -= omega * w[i]
+        rho, before = _dot(shadow, r), rho
+        beta = rho / before * alpha / omega
+        for i in range(len(x)):
+            p[i] = r[i] + beta * (p[i] - omega * u[i])
+    return size(r) if np.isfinite(_dot(x, r)) else np.inf

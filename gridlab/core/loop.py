@@ -75,5 +75,5 @@ def run(
 def _greedy_too(backup: Backup, estimate: Estimate, epsilon: float) -> bool:
     """Say whether a backup also changes little; a round can change nothing under a poor policy."""
     v = estimate.values
-    size = backup.mdp.largest_reward + kernels.distance(v, np.zeros(len(v)))
+    size = backup.mdp.largest_reward + kernels.size(v)
     return backup.residual(v) <= 2 * (epsilon + kernels.ROUNDING * size)

@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-lazy from scipy.sparse import csr_array
+from numpy.typing import ArrayLike
+lazy from scipy.sparse import csr_array, sparray, spmatrix
 
-from gridlab.core import kernels
-from gridlab.core.arrays import ActionValues, Floats, Indices, Mask, Policy, Values
+from gridlab.core import checks, importing, kernels, rewriting
+from gridlab.core.arrays import ActionValues, Floats, Indices, Mask, Values
 from gridlab.core.compiling import Model
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class MDP:
     """States 0..S-1, actions 0..A-1, transitions p(s′ | s, a) and expected rewards R(s, a)."""
 
@@ -33,6 +34,19 @@ class MDP:
     actions: tuple[str, ...] | None = None
     """The actions' names, where they have any."""
 
+    @classmethod
+    def from_arrays(cls, P: ArrayLike | sparray | spmatrix, R: ArrayLike) -> MDP:
+        """Return the MDP of R[s, a] and P[s, a, s′], or P[s·A + a, s′]; dense or sparse."""
+        return cls(*importing.from_arrays(P, R))
+
+    @classmethod
+    def from_gymnasium(cls, env: object) -> MDP:
+        """Return the MDP of a toy-text environment. A step that is `terminated` is the last."""
+        return cls(*importing.from_gymnasium(env))
+
+    def __repr__(self) -> str:
+        return f"<MDP: states={self.n_states}, actions={self.actions or self.n_actions}>"
+
     @property
     def n_states(self) -> int:
         return int(self.rewards.shape[0])
@@ -44,16 +58,21 @@ class MDP:
     @cached_property
     def arrays(self) -> Model:
         """The model as the kernels take it."""
-        return self.rewards, self.starts, self.successors, self.probabilities
-
-    @cached_property
-    def longest_row(self) -> int:
-        """The most outcomes that one action has."""
-        return int((self.starts[1:] - self.starts[:-1]).max())
+        longest = kernels.longest_row(self.starts)
+        return self.rewards, self.starts, self.successors, self.probabilities, longest
 
     @cached_property
     def largest_reward(self) -> float:
-        return float(np.abs(self.rewards).max())
+        """The largest finite |R(s, a)|."""
+        return kernels.size(self.rewards.ravel())
+
+    def rounding(self, v: Values, n_rows: int = 1) -> float:
+        """Return the most that rounding can change a backup of v that sums so many rows.
+
+        Each term of a sum, and each of the few operations around it, costs half a unit.
+        """
+        terms = n_rows * self.arrays[4] + 4
+        return terms * kernels.EPSILON / 2 * (self.largest_reward + kernels.size(v))
 
     def outcomes(self, s: int, a: int) -> slice:
         """Where one action's outcomes lie in `successors`, `probabilities` and `payments`."""
@@ -82,14 +101,14 @@ class MDP:
             self.probabilities[stays],
         )
 
-    def under(self, policy: Policy) -> MDP:
+    def under(self, policy: ArrayLike) -> MDP:
         """Return the reward process that a policy induces, as an MDP with one action.
 
         P(s, s′) = Σ π(a | s) p(s′ | s, a) and r(s) = Σ π(a | s) R(s, a).
         """
-        return MDP(*kernels.follow(self.arrays, policy))
+        return MDP(*rewriting.follow(self.arrays, checks.policy(policy, *self.rewards.shape)))
 
-    def reward_process(self, policy: Policy) -> tuple[csr_array, Floats]:
+    def reward_process(self, policy: ArrayLike) -> tuple[csr_array, Floats]:
         """Return that process as (P, r), where row s of P holds the successors of s."""
         process = self.under(policy)
         return process.transitions(), process.rewards[:, 0]

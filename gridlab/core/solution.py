@@ -1,6 +1,5 @@
 """What a method yields along the way, and what a run returns."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -36,6 +35,8 @@ class Status(StrEnum):
     """It did the sweeps that were asked for, and more would change the values."""
     CAPPED = "capped"
     OUT_OF_TIME = "out of time"
+    ROUNDING = "limited by rounding"
+    """The values are as good as floating point allows, but their bound is above the tolerance."""
     ELSEWHERE = "elsewhere"
     """At γ = 1 the sweeps settled, but on a solution of the equations that is not the values."""
 
@@ -49,8 +50,8 @@ class Solution:
     status: Status = Status.UNFINISHED
     residuals: Floats = field(default_factory=lambda: np.empty(0))
     """The largest change in each sweep."""
-    bound: Callable[[], float | None] | None = None
-    """Returns an error bound, where the method knows more than the backup does."""
+    bound: float | None = None
+    """The error bound, if the method has proved one."""
 
     @cached_property
     def values(self) -> Values:
@@ -73,7 +74,7 @@ class Solution:
     @cached_property
     def error_bound(self) -> float | None:
         """No finite value is further than this from the truth; None where no bound is known."""
-        return self.bound() if self.bound else self.backup.error_bound(self.values)
+        return self.backup.error_bound(self.values) if self.bound is None else self.bound
 
     @cached_property
     def q(self) -> ActionValues:
@@ -136,7 +137,9 @@ class Solution:
 
     @cached_property
     def _residual(self) -> float:
-        return self.backup.residual(self.values)
+        if self.backup.gamma == 1 or self.error_bound is None:
+            return self.backup.residual(self.values)
+        return self.error_bound * (1 - self.backup.gamma)
 
     @cached_property
     def _sizes(self) -> ActionValues:

@@ -17,8 +17,8 @@ from functools import cached_property
 import numpy as np
 lazy from scipy.sparse import csr_array, diags_array, eye_array
 
-from gridlab.core import direct, fast, kernels
-from gridlab.core.arrays import Floats, Indices, Mask, Values
+from gridlab.core import direct, fast, kernels, rewriting
+from gridlab.core.arrays import Floats, Indices, Mask, Policy, Values
 from gridlab.core.budget import unhurried
 from gridlab.core.graphs import Graph, any_action, first_of
 from gridlab.core.mdp import MDP
@@ -64,9 +64,8 @@ class LongRun:
             if (tempted := (limits == 0) & graph.reaching(gaining, graph.everything)).any():
                 # These states may stake −∞ on +∞. Where the odds favour it, no number is right.
                 gambling = tempted & graph.reaching(gaining, _patient_actions(self.mdp))
-                limits[
-                    (limits == 0) & graph.reaching(self._safe & gambling[:, None], self._safe)
-                ] = np.nan
+                gambling = graph.reaching(self._safe & gambling[:, None], self._safe)
+                limits[gambling & (limits == 0)] = np.nan
         return limits
 
     @cached_property
@@ -74,9 +73,14 @@ class LongRun:
         """The model in which a backup leaves the `limits` alone, and no other state reads them."""
         if self.finite.all():
             return self.mdp
-        return self.mdp.restricted(
-            self.allowed, np.where(self.finite, -np.inf, self.limits)[:, None]
-        )
+        otherwise = np.where(self.finite, -np.inf, self.limits)
+        return self.mdp.restricted(self.allowed, otherwise[:, None])
+
+    @cached_property
+    def solvable(self) -> MDP:
+        """The same with zeros for the limits, and with a given policy ending where it rests."""
+        moving = self.allowed & ~self.resting if self.mdp.n_actions == 1 else self.allowed
+        return self.mdp if moving.all() else _only(self.mdp, moving)
 
     @cached_property
     def finishing(self) -> Mask:
@@ -98,6 +102,34 @@ class LongRun:
             content = self.resting & (np.abs(v) <= error)[:, None]
             ways.append(self.graph.toward(content, best & self.allowed))
         return first_of(*ways)
+
+    def ending_policy(self, v: Values | None = None) -> Policy:
+        """Return a policy that is sure to end, and greedy for v if that is given.
+
+        To rest is to end with nothing more, so a state that rests takes no action.
+        """
+        chosen, resting = self.finishing, any_action(self.resting)
+        if v is not None:
+            model, error = self.solvable, self.solvable.rounding(v)
+            q = kernels.action_values(model.arrays, 1.0, v)
+            best = q >= np.asfortranarray(q).max(axis=1, keepdims=True) - 4 * error
+            resting &= v <= 4 * error
+            goal = (best & self.graph.ending) | resting[:, None]
+            heading = self.graph.toward(goal & self.allowed, best & self.allowed)
+            resting |= any_action(self.resting) & ~any_action(heading)
+            chosen = first_of(heading, chosen)
+        policy: Policy = np.eye(self.mdp.n_actions).take(chosen.argmax(axis=1), axis=0)
+        policy[resting] = 0
+        return policy
+
+    def values(self, target: float = 0.0, rounds: int = fast.MAX_ROUNDS) -> fast.Result:
+        """Solve the finite states until the residual is at most `target`; the others get 0."""
+        model, v = self.solvable, np.zeros(self.mdp.n_states)
+        if model.n_actions > 1:
+            # Backups from below, unlike those from above, cannot be trapped by a loop.
+            process = MDP(*rewriting.follow(model.arrays, self.ending_policy()))
+            v = fast.values(process, 1.0, target, start=v).values
+        return fast.values(model, 1.0, target, start=v, choose=self.ending_policy, rounds=rounds)
 
     def is_elsewhere(self, v: Values) -> bool:
         """Say whether v, which nearly solves the equations, is near a solution that is not v*.
@@ -135,7 +167,7 @@ def _paying_loops(graph: Graph) -> tuple[Mask, Mask]:
         return gaining, nothing
     chosen = mixed & _patient_actions(_only(mdp, mixed))
     recurring, classes = graph.loops(chosen)
-    signs = _gain_signs(mdp.under(recurring.astype(float)), any_action(recurring), classes)
+    signs = _gain_signs(mdp.under(recurring.argmax(axis=1)), any_action(recurring), classes)
     paying = recurring & (mdp.rewards != 0)
     return gaining | (recurring & (signs > 0)[:, None]), paying & (signs == 0)[:, None]
 
@@ -153,7 +185,8 @@ def _may_gain(mdp: MDP, looping: Mask) -> Mask:
     inside = any_action(looping)
     for _ in range(TRIAL_SWEEPS):
         kernels.sweep(model, 1.0, v, new, states)
-        if not (rising := inside & (new - v > -margin)).any():
+        rising: Mask = inside & (new - v > -margin)
+        if not rising.any():
             break
         v = (v + new) / 2  # Half steps, or a loop's period would show in Bv − v for ever.
     return rising
@@ -161,7 +194,7 @@ def _may_gain(mdp: MDP, looping: Mask) -> Mask:
 
 def _patient_actions(mdp: MDP) -> Mask:
     """Return one action a state, of a policy with the best mean reward."""
-    v = fast.optimal_values(mdp, PATIENT, 0.0).values
+    v = fast.values(mdp, PATIENT, 0.0).values
     actions = kernels.action_values(mdp.arrays, PATIENT, v).argmax(axis=1)
     return np.eye(mdp.n_actions, dtype=bool)[actions]
 

@@ -88,7 +88,8 @@ def teleport_targets(grid: Grid) -> dict[int, Indices]:
             targets[position] = grid.entries
         else:
             raise InputError(
-                f"tiles.{letter}.then: it sends the agent to an entry, but the map has none; add one"
+                f"tiles.{letter}.then: it sends the agent to an entry, but the map has none; "
+                "add one"
             )
     return targets
 

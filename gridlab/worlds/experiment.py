@@ -1,17 +1,20 @@
 """A world made ready to run: its settings turned into a policy, a start and a method."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 lazy from scipy.sparse.csgraph import dijkstra
 
 from gridlab.core import auto, loop, methods
 from gridlab.core.arrays import Indices, Policy, Values
 from gridlab.core.bellman import Backup
+from gridlab.core.budget import Progress
 from gridlab.core.policies import explore, mix_evenly, uniform_policy
-from gridlab.core.solution import Estimate, Solution
+from gridlab.core.solution import Estimate, Solution, Status
 from gridlab.worlds import policy_tables
 from gridlab.worlds.grid import Grid
 from gridlab.worlds.world import World
@@ -35,20 +38,26 @@ class Experiment:
     def run(self) -> Solution:
         """Run the chosen method until it stops."""
         settings = self.settings
-        if settings.method == "auto":
-            return auto.fixed_point(self.backup, settings.tolerance)
-        if settings.method == "direct":
-            return auto.closed_form(self.backup)
-        return loop.run(
-            self.backup, self.estimates(), epsilon=settings.epsilon, sweeps=settings.sweeps
-        )
+        with Progress():
+            if settings.method == "auto":
+                return auto.fixed_point(self.backup, settings.tolerance)
+            if settings.method == "direct":
+                return auto.closed_form(self.backup)
+            return loop.run(
+                self.backup, self.estimates(), epsilon=settings.epsilon, sweeps=settings.sweeps
+            )
 
     def exact(self) -> Solution:
-        """Return the fixed point, whatever method and stopping rule are chosen."""
-        backup = self.backup
-        if backup.finite_horizon:
-            backup = Backup(self.mdp, backup.gamma, self.policy)
-        return auto.fixed_point(backup, EXACT)
+        """Return the fixed point to the last digits, whatever method and stop are chosen."""
+        with Progress():
+            solution = auto.fixed_point(self.backup, EXACT)
+        if solution.status is Status.ROUNDING:
+            return replace(solution, status=Status.CONVERGED)
+        return solution
+
+    def to_frame(self, solution: Solution | None = None) -> pd.DataFrame:
+        """Return a solution, by default that of `run`, with each state's x, y and tile."""
+        return self.grid.to_frame().join((solution or self.run()).to_frame())
 
     def estimates(self) -> Iterator[Estimate]:
         """Yield the starting table, then the table after each sweep of the chosen method."""

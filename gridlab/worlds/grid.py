@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas as pd
 
 from gridlab.core.arrays import Floats, Indices, Mask
 from gridlab.worlds.moves import MOVES
@@ -60,6 +61,12 @@ class Grid:
     def from_table(self, table: NDArray[Any]) -> NDArray[Any]:
         """Return a table's entries in state order."""
         return table[-1 - self.y, self.x]
+
+    def to_frame(self, **columns: NDArray[Any]) -> pd.DataFrame:
+        """Return a row a state: its x, y and tile, then any vectors in state order."""
+        letters = np.array(list(self.world.tiles))[self.tile]
+        frame = pd.DataFrame({"x": self.x, "y": self.y, "tile": letters} | columns)
+        return frame.rename_axis("state")
 
     @cached_property
     def rewards(self) -> Floats:

@@ -1,0 +1,82 @@
+"""A reward process's values, v = r + γPv, in far less time than sweeps or a factorisation take.
+
+1. Eliminate the states with few neighbours. That alone solves mazes, corridors and deterministic
+   policies, and halves an open grid.
+2. Solve for the rest with BiCGSTAB, which combines in-place sweeps so as to cancel their slowest
+   errors. The sweeps run against the flow, where there is one.
+3. Should that stall, factorise.
+"""
+
+import math
+
+import numpy as np
+
+from gridlab.core import direct, kernels, rewriting
+from gridlab.core.arrays import Indices, Values
+from gridlab.core.budget import out_of_time
+from gridlab.core.compiling import MODEL, Model, compiled
+from gridlab.core.limits import OUTCOMES_A_CALL
+from gridlab.core.mdp import MDP
+
+FEW_NEIGHBOURS = 20
+"""A state is eliminated if its ways in, times its ways out, are at most this."""
+
+SMALL = 24
+"""So few states are not worth another pass of elimination."""
+
+_NOISE = np.sin(np.arange(1.0, 1010) ** 2)
+"""BiCGSTAB breaks down on sparse residuals unless it tests them against something irregular."""
+
+
+def values(process: Model, gamma: float, small: float) -> Values:
+    """Return values whose residual is about `small` at most, or rougher ones if time runs out."""
+    return _by_elimination(rewriting.without_self_loops(process, gamma), small)
+
+
+def _by_elimination(process: Model, small: float) -> Values:
+    rest, kept, dropped = rewriting.eliminate(process, FEW_NEIGHBOURS)
+    shrinking = len(kept) > SMALL and len(rest[2]) < 0.9 * len(process[2])
+    v = np.zeros(len(process[0]))
+    v[kept] = _by_elimination(rest, small) if shrinking else _by_iteration(rest, small)
+    kernels.sweep(process, 1.0, v, v, dropped)
+    return v
+
+
+def _by_iteration(process: Model, small: float) -> Values:
+    n, order = len(process[0]), _downstream_first(process)
+    state = np.zeros((4, n))
+    v, residual, direction, shadow = state
+    kernels.sweep(process, 1.0, residual, residual, order)
+    direction[:] = residual
+    shadow[:] = _NOISE.take(order, mode="wrap")
+    unpaid = (np.zeros((n, 1)), *process[1:])
+    patience = 100 + 4 * math.isqrt(n)
+    steps = min(patience, 1 + OUTCOMES_A_CALL // (2 * len(process[2]) + 1))
+    for _ in range(patience // steps):
+        left = kernels.bicgstab(unpaid, order, state, small, steps)
+        if left == np.inf:
+            break
+        if left <= small or out_of_time(lambda: f"Solving {n:,} equations"):
+            kernels.sweep(process, 1.0, v, v, order)
+            return v
+    solved = direct.closed_form(MDP(*process[:4]), 1.0)
+    return np.zeros(n) if solved is None else solved
+
+
+@compiled(MODEL)
+def _downstream_first(process: Model) -> Indices:
+    """Order the states so that each follows its likeliest successor, as far as cycles allow."""
+    _, starts, successors, probabilities, _ = process
+    n = len(starts) - 1
+    order, seen, end = np.empty(n, np.int32), np.zeros(n, np.bool_), 0
+    for root in range(n):
+        s, first = root, end
+        while not seen[s]:
+            seen[s], order[end], end = True, s, end + 1
+            likeliest = 0.5
+            for k in range(starts[s], starts[s + 1]):
+                if probabilities[k] > likeliest:
+                    s, likeliest = successors[k], probabilities[k]
+        for i in range((end - first) // 2):
+            order[first + i], order[end - 1 - i] = order[end - 1 - i], order[first + i]
+    return order
