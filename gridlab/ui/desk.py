@@ -1,0 +1,81 @@
+"""The layout that Convergence and Equations share: a board beside the notes on one topic."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import streamlit as st
+
+from gridlab.analysis import summary
+from gridlab.core.solution import Solution
+from gridlab.plot.parts import Part, fold, group, text
+from gridlab.ui import commands, world_panel
+from gridlab.ui.controls import button
+from gridlab.ui.visit import Visit
+from gridlab.worlds.experiment import Experiment
+
+type Notes = Iterable[Part | str | None]
+"""Parts, and formulas in LaTeX between them."""
+
+
+@dataclass(frozen=True)
+class Topic:
+    boards: Sequence[Part]
+    controls: Sequence[Part | None]
+    notes: Notes
+    """A generator, so that its work starts only when the boards are on their way."""
+
+
+def lay_out(
+    page: Visit,
+    key: str,
+    *,
+    bar: Sequence[Part],
+    topic: Topic,
+    settings: Sequence[Part | None],
+    folds: Sequence[Part] = (),
+) -> None:
+    """Draw the boards and controls, and only then ask for the notes, which may take a while."""
+    world = page.world
+    folded = [
+        *folds,
+        fold("World: size, rewards and slip", *world_panel.basics(world)),
+        fold("Rules and moves", *world_panel.rules(world)),
+        fold("Tiles", *world_panel.tiles(world)),
+    ]
+    with st.container(key="desk"):
+        page.show(
+            key,
+            group("desk-bar", *bar),
+            group("desk-boards", *topic.boards),
+            group("desk-controls stack", group("stack", *topic.controls), *settings),
+            group("desk-folds backstage", *folded),
+        )
+        with st.container(key="desk-notes"):
+            _write(page, key, topic.notes)
+
+
+def _write(page: Visit, key: str, notes: Notes) -> None:
+    """Draw formulas by Streamlit, and the parts between two of them as one component."""
+    waiting: list[Part | None] = []
+    for place, note in enumerate([*notes, ""]):
+        if not isinstance(note, str):
+            waiting.append(note)
+            continue
+        if waiting:
+            page.show(f"{key}-notes-{place - len(waiting)}", *waiting)
+            waiting = []
+        if note:
+            st.latex(note)
+
+
+def end_episodes() -> Part:
+    """The button that makes held cells end the episode."""
+    return button("Make them end the episode", command=commands.call(commands.set_finals, "end"))
+
+
+def endless(experiment: Experiment, solution: Solution) -> Part | None:
+    """Say which cells have no finite value, and offer the cure if held cells are among them."""
+    if why := summary.describe_infinite(experiment, solution):
+        is_held = solution.infinite[experiment.grid.final].any()
+        return group("advice", text(why, "warning"), end_episodes() if is_held else None)
+    return None
