@@ -103,14 +103,16 @@ class Table:
         tops = range(max(body[-1] + 1 - height, 0), min(body[0], len(self.rows) - height) + 1)
         # A header stands above its table, and words are less likely part of it than numbers are.
         tops = tops[:_MARGIN_ROWS][::-1]
-        for top in sorted(tops, key=lambda top: -sum(map(self._is_data, self.rows[top:][:height]))):
+        for top in sorted(
+            tops, key=lambda top: -sum(map(self._is_data, self.rows[top : top + height]))
+        ):
             block = self.rows[top : top + height]
             starts = [next(i for i, cell in enumerate(row) if cell) for row in block]
             labels = [row[start] for row, start in zip(block, starts, strict=True)]
             unlabelled = [row[start + 1 :] for row, start in zip(block, starts, strict=True)]
             header = [cell for cell in self.rows[top - 1] if cell in self.entries] if top else []
             is_headed = 1 < len(header) < len(block[0]) and is_counting(header)
-            if not (is_headed and height > 1 and is_counting(labels)):
+            if not (is_headed and is_counting(labels)):
                 yield block
             if is_counting(labels) or self.entries.isdisjoint(labels):
                 yield unlabelled

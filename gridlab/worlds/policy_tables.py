@@ -1,6 +1,7 @@
 """A policy written as a table: one word a cell, listing the moves that it mixes evenly."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 lazy import numpy as np
 
@@ -24,13 +25,21 @@ def join(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(" ".join(row) for row in rows)
 
 
-def check(table: str, width: int, height: int, moves: Sequence[MoveName]) -> None:
-    """Raise an InputError unless a table, as `join` writes it, fits the map and these moves."""
+# Every stroke makes a new world with the same table, which takes longer to check than the map.
+@lru_cache(8)
+def tidied(table: str) -> str:
+    """Return the table in arrows, with single spaces and no empty lines."""
+    return join(words(table))
+
+
+@lru_cache(8)
+def check(table: str, width: int, height: int, moves: tuple[MoveName, ...]) -> None:
+    """Raise an InputError unless a tidied table fits the map and these moves."""
     rows = table.splitlines()
     if len(rows) != height:
         raise InputError(
-            f"policy: the table has {len(rows)} rows but the map has {height}; "
-            "write one row for each, or use optimal, uniform or unblocked"
+            f"policy: the table is {len(rows)} high but the map is {height}; "
+            "write one line a row, or use optimal, uniform or unblocked"
         )
     arrows = "".join(MOVES[move].arrow for move in moves)
     for number, row in enumerate(rows, 1):

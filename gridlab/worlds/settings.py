@@ -69,7 +69,7 @@ class Settings(Model):
             raise ValueError(
                 f"{policy!r:.40} is unknown; use optimal, uniform, unblocked or a table of arrows"
             )
-        return policy_tables.join(policy_tables.words(policy))
+        return policy_tables.tidied(policy)
 
     @property
     def optimal(self) -> bool:

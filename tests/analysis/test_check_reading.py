@@ -86,6 +86,11 @@ def test_one_tolerance_serves_the_table(table, decimals):
     assert (report.decimals, report.tolerance) == (decimals, pytest.approx(0.5 * 10**-decimals))
 
 
+def test_the_label_of_a_single_row_is_no_value():
+    report = check(gl.World(map=["SG#"]), b"|y|0|1|2|\n|0|100|100||")
+    assert report.given.tolist() == [100, 100]
+
+
 def test_thousands():
     world = gl.World(map=["GL"]).with_tile("G", reward=123.4)
     for table in ("1,234.0 -100.0", "1.234,0 -100,0", "1,234 -100.0", "1 234;-100"):
@@ -121,6 +126,7 @@ def test_forms_of_a_policy(table):
         (SPACED.replace(" 0.28", ""), "Row 3 of the table has 3 cells"),
         (np.array2string(np.ones((50, 50))), "cut short"),
         ("→ → → G\n↑ # ↑ L\n↑ ← ↗ ←", "not one of this world's moves"),
+        ("1\n" * 20_000, "far more rows"),
         ("1 " * 600_000, "limit of 1 MB"),
     ],
     ids=lambda text: text[:30],

@@ -109,7 +109,7 @@ def test_what_is_forgiven(old, new):
         (CLEAN.replace("reward = 1", "wind = [1]"), "tiles.G.wind: should be two numbers"),
         (CLEAN.replace("reward = 1", "entry = 1"), "tiles.G.entry"),
         (CLEAN.replace("uniform", "greedy"), "policy: 'greedy' is unknown"),
-        (CLEAN.replace("uniform", "^ ^ ^"), "policy: the table has 1 rows"),
+        (CLEAN.replace("uniform", "^ ^ ^"), "policy: the table is 1 high"),
         (CLEAN.replace("uniform", "^ ^ ^\\n^ > ^"), "row 2 has '→'"),
     ],
     ids=lambda text: text[-30:],

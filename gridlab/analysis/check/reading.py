@@ -14,6 +14,8 @@ from gridlab.worlds import arrows, cells
 from gridlab.worlds.grid import Grid
 from gridlab.worlds.layouts import Table
 
+_SPARE_ROWS = 10_000
+
 AS_DRAWN = "as drawn"
 LAYOUTS: frozendict[str, Callable[[Indices], Indices]] = frozendict(
     {
@@ -43,6 +45,8 @@ def read(data: bytes, grid: Grid, infinite: Mask, limit: int) -> Reading:
     # A table may leave out the cells where the agent has no choice or no finite value.
     needed = grid.steerable & ~infinite
     readings = cells.readings(_values_of_json(data), limit)
+    if max(map(len, readings)) > 2 * grid.states.size + _SPARE_ROWS:
+        raise InputError("This has far more rows than the map has cells. Give one table only.")
     values = sorted((Table(rows, numbers.is_number) for rows in readings), key=lambda t: t.rank)
     if entries := _first_fit(values, grid, grid.states, needed):
         return Reading("values", entries)

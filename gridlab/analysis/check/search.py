@@ -18,7 +18,6 @@ from gridlab.analysis.check.report import Kind
 from gridlab.analysis.check.trials import Finding, Trials, endings, sweeps
 from gridlab.core import kernels
 from gridlab.core.arrays import Floats, Mask, Values
-from gridlab.core.limits import MAX_SWEEPS
 from gridlab.worlds.experiment import Experiment
 from gridlab.worlds.settings import POLICY_ITERATIONS
 from gridlab.worlds.world import World
@@ -34,6 +33,8 @@ STARTS: frozendict[Kind, tuple[float, ...]] = frozendict(
 """Where the estimation of a number may start."""
 _HIGHEST_GAMMA = 0.9995
 """Fixed points are fitted below γ = 1, where they jump; an estimate reaches 1 by rounding."""
+_LAST_SWEEP = 10_000
+"""A table is looked for among the sweeps up to this one."""
 _ESTIMATED_SWEEPS = 200
 """A number is estimated together with a sweep up to this one."""
 _TRIES = 3
@@ -118,12 +119,12 @@ class Search:
             least = 0
         # At γ = 1 the values can grow for ever, but then they do not come back.
         reach = 10 * (_largest(given) + np.abs(experiment.grid.rewards).max() + 1)
-        reach = reach if experiment.settings.gamma == 1 else np.inf
         steps = sweeps(experiment, max(least, self.tolerance / 1e4, 1e-13))
-        for sweep, v in enumerate(islice(steps, MAX_SWEEPS + 1)):
-            if (distance := kernels.distance(v, given)) > reach:
+        for sweep, v in enumerate(islice(steps, _LAST_SWEEP + 1)):
+            if experiment.settings.gamma == 1 and _largest(v) > reach:
                 return
-            if distance <= self.margin and not differing(given, v, self.tolerance).any():
+            is_close = kernels.distance(v, given) <= self.margin
+            if is_close and not differing(given, v, self.tolerance).any():
                 yield Finding((_at_sweep(self.world, experiment, sweep), *made), 1)
                 return
 
