@@ -1,1 +1,59 @@
-"""compare"""
+"""Compare: two or three experiments on one map, side by side."""
+
+import streamlit as st
+
+from gridlab.analysis.comparison import describe_runs
+from gridlab.plot import comparison as pictures
+from gridlab.plot.parts import chart, fold, group, text
+from gridlab.ui import panel_analyses, panel_parts, panels, settings_panel, visit, world_panel
+from gridlab.ui.controls import choice, toggle, view_key
+from gridlab.ui.toolbar import toolbar
+
+page = visit.current()
+view, world = page.view(panels.CompareView), page.world
+shown = panels.solve(world, page.keys, view.names)
+runs = {title: shown[name].outcome for name, title in panels.titles(shown).items()}
+solved = {title: run for title, run in runs.items() if run}
+
+page.show(
+    "compare",
+    toolbar(world),
+    panel_parts.side_by_side(shown, view, page.keys),
+    group(
+        "row playing",
+        panel_parts.player(shown),
+        group(
+            "row backstage",
+            toggle("ε, method, slip, rewards", view_key("unfolded"), view.unfolded),
+            toggle("Third panel", view_key("third"), view.third),
+            toggle("One colour scale", view_key("one_scale"), view.one_scale),
+            toggle("Backups", view_key("backups"), view.backups),
+        ),
+    ),
+)
+
+left, right = st.columns(2)
+with left:
+    residuals = chart(pictures.residuals(runs, log=not view.linear), "Residuals", frames_per_x=1)
+    sentence = text(describe_runs(solved), "lead") if solved else None
+    page.show("compare-residuals", group("stack race", sentence, residuals))
+
+below_left, below_right = st.columns(2)
+with below_right:
+    axes = {False: "Logarithmic", True: "Linear"}
+    more = group(
+        "stack backstage",
+        text("Comparisons to try", "muted"),
+        panel_analyses.examples(page.keys),
+        choice("Residual axis", view_key("linear"), view.linear, axes),
+        settings_panel.decimals(world.settings),
+        fold("World: size, rewards and slip", *world_panel.basics(world)),
+        fold("B's method and starting values", *settings_panel.method(world.settings)),
+    )
+    page.show("compare-more", more)
+
+# The exact solutions take longest, so they come last.
+with below_left:
+    page.show("compare-difference", panel_analyses.difference(shown, view))
+with right:
+    page.show("compare-strip", panel_analyses.strip(shown, page.keys))

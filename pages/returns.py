@@ -1,1 +1,65 @@
-"""returns"""
+"""Returns: walk one episode, then see the mean of thousands close in on V."""
+
+import numpy as np
+import streamlit as st
+
+from gridlab.analysis import narration
+from gridlab.plot import returns as pictures
+from gridlab.plot.parts import board, chart, fold, group, player, table, text
+from gridlab.ui import desk, settings_panel, visit, walking, world_panel
+from gridlab.ui.controls import choice, view_key
+from gridlab.ui.toolbar import toolbar
+
+page = visit.current()
+view, world = page.view(walking.ReturnsView), page.world
+walker = view.walker(world)
+episode = view.walk(walker)
+
+page.show("returns-tools", toolbar(world, *walking.TOOLS))
+stage, side = st.columns([2, 1])
+with stage:
+    walk = group(
+        "stack walk",
+        walking.board(walker, episode),
+        group(
+            "row playing",
+            player(pictures.last_frame(episode), "step"),
+            walking.buttons(view, episode),
+        ),
+        text(narration.describe_episode(walker, episode, steered=bool(view.steer)), "lead"),
+        chart(pictures.running_return(walker, episode), "Return of this episode", frames_per_x=1),
+        group("backstage", text(walking.HINT, "muted")),
+        fold(
+            "This episode, step by step",
+            table(narration.LEDGER_HEAD, narration.ledger(walker, episode), "Steps"),
+        ),
+    )
+    page.show("returns", walk)
+with side:
+    policy, gamma = settings_panel.policy(page), settings_panel.gamma(world.settings)
+    page.show("returns-settings", group("stack walk-settings", policy, gamma))
+
+sample = walker.sample(view.episodes)
+
+with side:
+    cut = narration.describe_cut(sample)
+    many = group(
+        "stack sample",
+        chart(pictures.histogram(sample), "Histogram of the returns"),
+        chart(pictures.running_mean(sample), "Mean return with its 95% confidence band"),
+        text(narration.describe_sample(sample), "lead"),
+        text(" ".join(filter(None, [narration.describe_fates(sample), cut]))),
+        desk.end_episodes() if np.isinf(sample.episodes.returns).any() else None,
+        group("stack backstage", *walking.sampling(view, walker)),
+        fold("World: size, rewards and slip", *world_panel.basics(world)),
+    )
+    page.show("returns-sample", many)
+with stage:
+    counting = {False: "Visits", True: "Discounted time"}
+    time = group(
+        "stack time-spent",
+        board(pictures.time_scene(sample, discounted=view.discounted), "time"),
+        text(narration.describe_time(sample, discounted=view.discounted), "lead"),
+        group("row backstage", choice("Count", view_key("discounted"), view.discounted, counting)),
+    )
+    page.show("returns-time", time)
