@@ -128,7 +128,7 @@ def _reading(
     shown = moment.solution
     after = _value(shown, _policy(moment), state)
     if digits.show(after, decimals + 1) == digits.show(shown.values[state], decimals + 1):
-        return shown, "Each Q is R + γ × (expected V next), from the values on the board."
+        return shown, "Each Q is R + γ × (expected V next), read off the board."
     if not ahead and moment.sweep > 0:
         replayed = next(playback.starting_at(playback.clamp(index)))
         if (read := playback.values_read(replayed, state)) is not None:

@@ -40,7 +40,7 @@ def line(name: str, x: NDArray[Any], y: NDArray[Any], colour: str, dash: str = "
 def level(y: float, label: str, *, log: bool) -> Json:
     """Return the layout keys that draw a labelled horizontal line."""
     across = {"xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y}
-    at = {"xref": "paper", "x": 0, "y": np.log10(y) if log else y}
+    at = {"xref": "paper", "x": 0.02, "y": np.log10(y) if log else y}
     return {
         "shapes": [{"type": "line", **across, "line": {"color": palette.GUIDE, "dash": "dot"}}],
         "annotations": [
@@ -93,7 +93,7 @@ def residuals(
         log=log,
         xaxis={"range": [0, longest * 1.04], **({"dtick": 1} if longest < 8 else {})},
         yaxis={"range": list(span)},
-        **(level(epsilon, f"ε = {epsilon:g}", log=log) if epsilon else {}),
+        **(level(epsilon, f"ε = {epsilon:g}".replace("e-0", "e-"), log=log) if epsilon else {}),
     )
 
 

@@ -58,9 +58,15 @@ class Film:
         chosen = self.playback.experiment.settings.decimals
         return digits.suitable_decimals(self.playback.solution.values) if chosen is None else chosen
 
+    @cached_property
+    def result(self) -> Frame:
+        """The last frame."""
+        return self.frame(self.playback.at())
+
     def scene(self, index: int | None = None) -> Scene:
         """Return the scene of one moment, by default the last."""
-        frame = self.frame(self.playback.at(index))
+        is_last = self.playback.clamp(index) == self.playback.last
+        frame = self.result if is_last else self.frame(self.playback.at(index))
         return Scene(self.playback.experiment.grid, frame, self.limit, self.decimals)
 
     def frame(self, moment: Moment) -> Frame:
@@ -69,8 +75,9 @@ class Film:
         # A round of policy iteration shows the policy it evaluated; the result shows every tie.
         kept = None if is_last and shown.converged else shown.estimate.policy
         arrows = shown.policy if kept is None else kept
-        given = kept is not None or not experiment.settings.optimal
-        marks = given and (self.style.greedy or experiment.settings.painted)
+        marks = kept is not None or (
+            experiment.settings.painted and not experiment.settings.optimal
+        )
         return Frame(
             caption=self._caption(moment),
             values={"values": shown.values, "rewards": experiment.grid.rewards, "q": None}[layer],

@@ -79,7 +79,8 @@ LOOKS: frozendict[Kind, Look] = frozendict(
             "◎",
         ),
         "wind": Look("#9fd0dc", "M-10-9H-5L3 0L-5 9H-10L-2 0ZM-1-9H4L12 0L4 9H-1L7 0Z", "≈"),
-        "special": Look("#e6c75a", None),
+        "bonus": Look("#8fc3e8", None),
+        "penalty": Look("#f2b263", None),
     }
 )
 

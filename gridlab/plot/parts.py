@@ -35,9 +35,14 @@ def table(head: Sequence[str], rows: Sequence[Sequence[str]], label: str) -> Par
     return {"type": "table", "head": head, "rows": rows, "label": label}
 
 
-def pseudocode(lines: Sequence[tuple[str, Phase | None]]) -> Part:
+def link(label: str, address: str) -> Part:
+    """A link that opens in a new tab."""
+    return {"type": "link", "label": label, "address": address}
+
+
+def listing(lines: Sequence[tuple[str, Phase | None]]) -> Part:
     """A method's lines; those that the board's frame belongs to light up."""
-    return {"type": "pseudocode", "lines": lines}
+    return {"type": "listing", "lines": lines}
 
 
 def board(

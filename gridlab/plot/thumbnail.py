@@ -1,5 +1,6 @@
 """A world's map as a small SVG, for the gallery and for notebooks."""
 
+import math
 from html import escape
 from itertools import groupby
 
@@ -31,9 +32,11 @@ def thumbnail(world: World) -> str:
                 'shape-rendering="crispEdges"/>'
             )
             if look.glyph and size >= 12 and not world.tiles[letter].wall:
+                dx, dy = world.tiles[letter].wind if look is palette.LOOKS["wind"] else (1, 0)
+                pose = f"rotate({math.degrees(math.atan2(-dy, dx)):g}) scale(.028)"
                 shapes += [
                     f'<path d="{look.glyph}" fill="#fff" '
-                    f'transform="translate({x + i + 0.5} {y + 0.5}) scale(.028)"/>'
+                    f'transform="translate({x + i + 0.5} {y + 0.5}) {pose}"/>'
                     for i in range(length)
                 ]
             x += length

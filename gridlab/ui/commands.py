@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import Base64Bytes, Field, ValidationError, validate_call
+from pydantic import Base64Bytes, ValidationError, validate_call
 
 from gridlab.analysis.improvement import improve
 from gridlab.errors import InputError
@@ -61,17 +61,12 @@ def open_preset(_: World, name: str) -> World:
 
 
 @_command
-def open_link(_: World, link: str) -> World:
-    return links.from_link(link)
-
-
-@_command
 def open_file(_: World, like: str | None, file: Upload) -> World:
     return loading.read(file.data, file.name, presets.load(like) if like else None)
 
 
 @_command
-def open_text(world: World, like: str | None, text: Annotated[str, Field(min_length=1)]) -> World:
+def open_text(world: World, like: str | None, text: str) -> World:
     return open_file(world, like, Upload.model_construct(data=text.encode(errors="replace")))
 
 

@@ -16,6 +16,11 @@ type Target = Path | Command
 type Action = Literal["undo", "redo", "zoom", "present", "copyLink", "copy", "download"]
 """What `web/actions.js` can do in the browser alone."""
 
+_LIMIT: Json = {
+    "limit": MAX_UPLOAD,
+    "refusal": f"That is over the app's limit of {MAX_UPLOAD / 1e6:g} MB.",
+}
+
 
 def setting(name: str) -> Path:
     return "world", "settings", name
@@ -96,7 +101,7 @@ def entry(
     label: str,
     target: Target,
     value: object,
-    kind: Literal["number", "text", "lines"] = "number",
+    kind: Literal["number", "text"] = "number",
     *,
     placeholder: str = "",
     disabled: bool = False,
@@ -110,16 +115,15 @@ def toggle(label: str, target: Target, value: bool) -> Part:
     return {"type": "toggle", "label": label, "target": target, "value": value}
 
 
+def paste(label: str, target: Target, value: str = "", placeholder: str = "") -> Part:
+    """A box for text of several lines."""
+    look = {"label": label, "placeholder": placeholder}
+    return {"type": "paste", "target": target, "value": value} | look | _LIMIT
+
+
 def upload(label: str, target: Target) -> Part:
     """A file picker, whose value is a `commands.Upload`."""
-    refusal = f"That file is over the app's limit of {MAX_UPLOAD / 1e6:g} MB."
-    return {
-        "type": "upload",
-        "label": label,
-        "target": target,
-        "limit": MAX_UPLOAD,
-        "refusal": refusal,
-    }
+    return {"type": "upload", "label": label, "target": target} | _LIMIT
 
 
 def dialog(label: str, icon: str, *children: Part | None, keys: Sequence[str] = ()) -> Part:

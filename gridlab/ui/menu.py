@@ -5,7 +5,7 @@ from functools import lru_cache
 from gridlab.plot import parts
 from gridlab.plot.parts import Part
 from gridlab.ui import commands
-from gridlab.ui.controls import Patch, button, choice, dialog, entry, upload, view_key
+from gridlab.ui.controls import Patch, button, choice, dialog, paste, upload, view_key
 from gridlab.worlds import presets
 
 FRESH_VIEW: Patch = [(view_key("sweep"), None), (view_key("pin"), None)]
@@ -72,10 +72,5 @@ def _files(like: str | None) -> list[Part]:
         upload(
             "A world file, or a map as text, CSV or xlsx", commands.call(commands.open_file, like)
         ),
-        entry(
-            "Or paste a map, a world file or a link",
-            commands.call(commands.open_text, like),
-            "",
-            "lines",
-        ),
+        paste("Or paste a map, a world file or a link", commands.call(commands.open_text, like)),
     ]

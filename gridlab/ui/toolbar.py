@@ -10,6 +10,9 @@ from gridlab.worlds.moves import MOVES
 from gridlab.worlds.settings import POLICY_ITERATIONS
 from gridlab.worlds.world import World
 
+_NAMES_FIT = 9
+"""With more tools than this, only the tiles keep their names, so that all fit on one line."""
+
 
 def picker(
     label: str,
@@ -35,14 +38,17 @@ def toolbar(world: World, *extra: Json, pin_reruns: bool = False) -> Part:
         [(setting("method"), "sync")] if world.settings.method in POLICY_ITERATIONS else []
     )
     arrows = [MOVES[move].arrow for move in world.rules.moves]
-    tools = [
-        *_tile_brushes(world),
+    others = [
         {"id": "arrows", "label": "Arrows", "icon": "arrows", "keys": ["A"]}
         | {"arrows": arrows, "patch": leave_method},
         picker("Inspect", "inspect", "I", "pin", quiet=not pin_reruns),
         *extra,
         {"id": "pan", "label": "Pan", "icon": "pan", "keys": ["H"], "bare": True},
     ]
+    brushes = _tile_brushes(world)
+    if len(brushes) + len(others) > _NAMES_FIT:
+        others = [tool | {"bare": True} for tool in others]
+    tools = [*brushes, *others]
     return parts.group("toolbar", {"type": "brushes", "tools": tools}, _BUTTONS)
 
 

@@ -79,7 +79,10 @@ def rules(world: World) -> list[Part]:
 def tiles(world: World) -> list[Part]:
     """Every key of every tile, and a field that adds one."""
     folds = [
-        parts.fold(f"{label} ({letter})", *_tile(letter, world.tiles[letter]))
+        parts.fold(
+            label if label.endswith(f" {letter}") else f"{label} {letter}",
+            *_tile(letter, world.tiles[letter]),
+        )
         for letter, label in kinds.labels(world).items()
     ]
     new = entry("New tile", call(commands.add_tile), "", "text", placeholder="its letter")

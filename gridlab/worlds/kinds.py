@@ -4,7 +4,9 @@ from typing import Literal
 
 from gridlab.worlds.world import DEFAULT_TILES, Tile, World
 
-type Kind = Literal["lava", "exit", "entry", "wall", "floor", "teleport", "wind", "special"]
+type Kind = Literal[
+    "lava", "exit", "entry", "wall", "floor", "teleport", "wind", "bonus", "penalty"
+]
 
 BRUSHES: frozendict[Kind, str] = frozendict(
     {"lava": "L", "exit": "G", "entry": "S", "wall": "#", "floor": "."}
@@ -33,7 +35,9 @@ def kinds(world: World) -> dict[str, Kind]:
             return "entry"
         if tile.wind != (0, 0):
             return "wind"
-        return "floor" if letter in (floor, ".") else "special"
+        if letter in (floor, "."):
+            return "floor"
+        return "penalty" if tile.reward < world.tiles[floor].reward else "bonus"
 
     return {letter: kind(letter, tile) for letter, tile in world.tiles.items()}
 
@@ -52,7 +56,7 @@ def labels(world: World) -> dict[str, str]:
     for letter in world.tiles:
         in_use = letter in _own_tiles(world) or any(letter in row for row in world.map)
         if in_use and letter not in names:
-            kind = "tile" if kind_of[letter] == "special" else kind_of[letter]
+            kind = "tile" if kind_of[letter] in ("bonus", "penalty") else kind_of[letter]
             names[letter] = f"{kind.capitalize()} {letter}"
     return names
 

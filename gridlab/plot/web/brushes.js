@@ -9,13 +9,15 @@ import { store } from "./store.js";
 const pen = { arrow: "", mix: false };
 
 /** @param {Spec} tile */
-function swatch({ colour, ink, glyph, badge }) {
+function swatch({ kind, colour, ink, glyph, badge, wind: [dx, dy] }) {
+  const transform =
+    kind === "wind" ? `rotate(${(Math.atan2(-dy, dx) * 180) / Math.PI})` : undefined;
   const letter = { fill: ink, "font-size": 22, y: 8, "text-anchor": "middle" };
   return svg(
     "svg",
     { class: "swatch", viewBox: "-17 -17 34 34", "aria-hidden": true },
     svg("rect", { x: -17, y: -17, width: 34, height: 34, rx: 6, fill: colour }),
-    glyph ? svg("path", { d: glyph, fill: "#fff" }) : svg("text", letter, badge),
+    glyph ? svg("path", { d: glyph, fill: "#fff", transform }) : svg("text", letter, badge),
   );
 }
 

@@ -117,7 +117,7 @@ function drawContents(pen, picture, inkOf) {
   const { size, grid, seen, columns } = camera;
   // Sizes come from the scene's own frame, so they stay put during playback.
   const text = textSize(scene, scene.frame.numbers, size * 0.9, size * 0.3);
-  const wedgeText = textSize(scene, scene.frame.wedgeNumbers, size * 0.32, size * 0.15);
+  const wedgeText = textSize(scene, scene.frame.wedgeNumbers, size * 0.28, size * 0.15);
   const drawArrows = arrowDrawer(pen, picture);
   const span = (/** @type {number} */ offset, /** @type {number} */ length) => [
     Math.max(Math.floor(offset / size), 0),
@@ -228,7 +228,7 @@ function arrowDrawer(pen, { scene, frame }) {
       });
     }
     if (frame.greedy) {
-      const shares = own(frame.greedy).map((chosen) => chosen * 70);
+      const shares = own(frame.greedy).map((chosen) => chosen * 45);
       pen.shape(path(s, shares), { x, y, scale, ...HIGHLIGHT, width: 2 });
     }
   };

@@ -171,12 +171,9 @@ export function entry() {
   let fill = () => {};
 
   const build = whenChanged((/** @type {Spec} */ { label, kind, placeholder, disabled }) => {
-    const shared = { placeholder, disabled, className: kind, spellcheck: false };
-    const field = kind === "lines" ? h("textarea", shared) : h("input", shared);
+    const field = h("input", { placeholder, disabled, className: kind, spellcheck: false });
     fill = filler(field);
-    const send = () => report(spec, kind === "number" ? readNumber(field.value) : field.value);
-    // A table counts as soon as it is pasted; a line counts when it is finished.
-    field[kind === "lines" && Array.isArray(spec.target) ? "oninput" : "onchange"] = send;
+    field.onchange = () => report(spec, kind === "number" ? readNumber(field.value) : field.value);
     element.replaceChildren(h("span", {}, label), field);
   });
 
@@ -189,6 +186,43 @@ export function entry() {
       if (seq === store.seq) fill(spec.value);
     },
   };
+}
+
+/**
+ * A box for several lines. They go to a path as they are typed, and to a command by a button.
+ * @returns {Part}
+ */
+export function paste() {
+  const [name, field] = [h("span"), h("textarea", { spellcheck: false })];
+  const fill = filler(field);
+  /** @type {Spec} */
+  let spec = {};
+  const send = () => submit(spec, field, new Blob([field.value]).size, async () => field.value);
+  const open = button({ label: "Open" }, send);
+  return {
+    element: h("div", { className: "paste" }, h("label", {}, name, field), open),
+    update(next, seq) {
+      spec = next;
+      const live = Array.isArray(spec.target);
+      setText(name, spec.label);
+      Object.assign(field, { placeholder: spec.placeholder, oninput: live ? send : null });
+      open.hidden = live;
+      if (live && seq === store.seq) fill(spec.value);
+    },
+  };
+}
+
+/**
+ * Send pasted or uploaded data, unless it is over the limit, and close the dialog it came from.
+ * @param {Spec} spec
+ * @param {HTMLElement} field
+ * @param {number} size In bytes.
+ * @param {() => Promise<unknown>} read
+ */
+async function submit(spec, field, size, read) {
+  field.closest("dialog")?.close();
+  if (size > spec.limit) store.emit("notice", spec.refusal);
+  else report(spec, await read());
 }
 
 /** @returns {Part} */
@@ -214,9 +248,8 @@ export function upload() {
       picker.onchange = async () => {
         const [file] = picker.files ?? [];
         if (!file) return;
-        picker.closest("dialog")?.close();
-        if (file.size > spec.limit) store.emit("notice", spec.refusal);
-        else report(spec, { name: file.name, data: (await file.bytes()).toBase64() });
+        const read = async () => ({ name: file.name, data: (await file.bytes()).toBase64() });
+        await submit(spec, picker, file.size, read);
         picker.value = "";
       };
     },

@@ -115,7 +115,7 @@ function drawAttention(pen, picture, { pointed, pinned, successors = [], selecti
   const { frame, camera } = picture;
   /** @type {(centre: number[], colour: string, width: number) => void} */
   const ring = ([x, y], colour, width) => {
-    const at = { x: x - 0.5, y: y - 0.5, scale: Math.max(camera.size - width - 2, 6) };
+    const at = { x: x - 0.5, y: y - 0.5, scale: Math.max(camera.size - 1, 6) };
     pen.shape(SQUARE, {
       ...at,
       stroke: colour === "#fff" ? HIGHLIGHT.stroke : "#fff",
@@ -123,7 +123,7 @@ function drawAttention(pen, picture, { pointed, pinned, successors = [], selecti
     });
     pen.shape(SQUARE, { ...at, stroke: colour, width });
   };
-  for (const state of successors.slice(0, 200)) ring(centreOfState(picture, state), "#b02fd0", 2);
+  for (const state of successors.slice(0, 200)) ring(centreOfState(picture, state), "#b02fd0", 2.5);
   if (frame.focus !== null) ring(centreOfState(picture, frame.focus), HIGHLIGHT.fill, 4);
   if (pinned) ring(camera.centreOf(pinned), HIGHLIGHT.stroke, 4);
   if (pointed) ring(camera.centreOf(pointed), "#fff", 2);

@@ -5,17 +5,17 @@
 import { board } from "./board.js";
 import { brushes } from "./brushes.js";
 import { chart } from "./chart.js";
-import { action, choice, entry, slider, toggle, upload } from "./controls.js";
+import { action, choice, entry, paste, slider, toggle, upload } from "./controls.js";
 import { button, h, setText, whenChanged } from "./dom.js";
 import { player } from "./player.js";
 import { card, share, shortcuts } from "./sheets.js";
-import { inspector, pseudocode, table, text } from "./texts.js";
+import { inspector, link, listing, table, text } from "./texts.js";
 
 /** @type {Record<string, (signal: AbortSignal) => Part>} */
 const PARTS = {
   ...{ group, fold, dialog },
-  ...{ text, table, pseudocode, inspector, board, player, chart },
-  ...{ action, choice, entry, slider, toggle, upload, brushes },
+  ...{ text, link, table, listing, inspector, board, player, chart },
+  ...{ action, choice, entry, paste, slider, toggle, upload, brushes },
   ...{ card, share, shortcuts },
 };
 

@@ -34,9 +34,9 @@ export function arrows(moves, shares, bumps) {
     const half = bumps[a]
       ? [
           [tail, shaft],
-          [tip - 2 * shaft, shaft],
-          [tip - 2 * shaft, 1.1 * head],
-          [tip, 1.1 * head],
+          [tip - 1.7 * shaft, shaft],
+          [tip - 1.7 * shaft, 0.85 * head],
+          [tip, 0.85 * head],
         ]
       : [
           [tail, shaft],

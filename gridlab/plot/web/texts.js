@@ -5,6 +5,9 @@
 import { h, setText, whenChanged } from "./dom.js";
 import { store } from "./store.js";
 
+/** @type {Record<string, string>} */
+const ROLES = { heading: "heading", lead: "status", warning: "status", good: "status" };
+
 /** @returns {Part} */
 export function text() {
   const element = h("p");
@@ -12,11 +15,22 @@ export function text() {
     element,
     update: whenChanged(({ text: words, tone }) => {
       element.className = `text ${tone}`;
-      element.role =
-        { heading: "heading", lead: "status", warning: "status" }[String(tone)] ?? null;
+      element.role = ROLES[tone] ?? null;
       element.ariaLevel = tone === "heading" ? "2" : null;
       setText(element, words);
     }),
+  };
+}
+
+/** @returns {Part} */
+export function link() {
+  const element = h("a", { target: "_blank" });
+  return {
+    element,
+    update({ label, address }) {
+      setText(element, label);
+      element.href = address;
+    },
   };
 }
 
@@ -38,7 +52,7 @@ export function table() {
 }
 
 /** @type {(signal: AbortSignal) => Part} */
-export function pseudocode(signal) {
+export function listing(signal) {
   const element = h("div", { className: "pseudocode" });
   store.on("shown", (frame) => (element.dataset.phase = frame.phase), signal);
   return {

@@ -9,7 +9,14 @@ import { unpack } from "../../plot/web/wire.js";
 import { receive } from "./connection.js";
 import { showNotices } from "./notices.js";
 
-const SHEETS = ["plot/web/controls", "plot/web/parts", "plot/web/layout", "ui/web/streamlit"];
+const SHEETS = [
+  "plot/web/controls",
+  "plot/web/parts",
+  "plot/web/layout",
+  "ui/web/streamlit",
+  "ui/web/pages-compare",
+  "ui/web/pages-theory",
+];
 
 /** @type {WeakMap<HTMLElement, {show: ReturnType<typeof renderer>, end: AbortController}>} */
 const mounted = new WeakMap();

@@ -1,0 +1,30 @@
+"""What is said below a solved board."""
+
+from gridlab.analysis import summary
+from gridlab.plot.parts import Part, group, text
+from gridlab.plot.scene import Frame
+from gridlab.ui import commands
+from gridlab.ui.controls import button
+from gridlab.ui.solving import Run
+
+
+def sentence(run: Run, frame: Frame) -> Part:
+    """How the run ended and, where cells are flagged, what the flags mean."""
+    words = summary.describe(run.experiment, run.solution)
+    if frame.marked is not None and frame.marked.any():
+        words += (
+            f" The policy is not greedy in {summary.counted(frame.marked.sum(), 'flagged cell')}."
+        )
+    elif frame.marked is not None:
+        words += " The policy is greedy in every cell."
+    return text(words, "lead")
+
+
+def infinite_cells(run: Run) -> Part | None:
+    """Why some cells have no finite value, and the cure if held tiles are the cause."""
+    why = summary.describe_infinite(run.experiment, run.solution)
+    if why is None:
+        return None
+    cure = button("Make them end the episode", command=commands.call(commands.set_finals, "end"))
+    is_held = run.solution.infinite[run.experiment.grid.final].any()
+    return group("advice", text(why, "warning"), cure if is_held else None)
