@@ -92,12 +92,22 @@ def arrays(world):
     return P, R
 
 
+def worth_visiting(world):
+    """Mark the states other than `end` tiles that were paid on entry, and so are worth 0.
+
+    gridlab leads into those and ends the episode there. `arrays` ends it on the step onto one,
+    and leads into one only by a teleport. The values are the same, but these columns of P differ.
+    """
+    ends = np.array([tile_at(world, cell).then == "end" for cell in cells(world)])
+    return ~ends | (world.rules.pay == "leave")
+
+
 def evaluate(P, R, gamma, policy):
     """Return a policy's values; at γ = 1 they are ±inf or NaN where no number is right."""
     P, r = np.einsum("sa,sat->st", policy, P), (policy * R).sum(axis=1)
     n = len(r)
     if gamma < 1:
-        return _refined(np.eye(n) - np.longdouble(gamma) * P, r)
+        return _refined(np.eye(n) - gamma * _exactly(P), r)
     reach = np.linalg.matrix_power(np.eye(n, dtype=bool) | (P > 0), n)
     leaks = P.sum(axis=1) < 1 - 1e-9
     recurrent = (reach <= reach.T).all(axis=1) & ~(reach & leaks).any(axis=1)
@@ -110,7 +120,7 @@ def evaluate(P, R, gamma, policy):
             fate[s] = np.nan if abs(gain) < 1e-11 else np.inf * gain
     v = np.array([sum(fate[row].tolist()) for row in reach])
     free = (v == 0) & ~recurrent
-    v[free] = _refined(np.eye(free.sum()) - P[free][:, free].astype(np.longdouble), r[free])
+    v[free] = _refined(np.eye(free.sum()) - _exactly(P)[free][:, free], r[free])
     return v
 
 
@@ -148,6 +158,16 @@ def solve_undiscounted(P, R, finite):
     flow = (P - np.eye(len(R))[:, None])[usable][:, finite]
     bounds = [(0 if rest else None, None) for rest in rests[finite]]
     return linprog(np.ones(finite.sum()), flow, -R[usable], bounds=bounds).x
+
+
+def _exactly(P):
+    """Return P in extended precision, with the rows that miss one only by rounding made whole.
+
+    Near γ = 1 that rounding would move the values by more than a tight error bound has to spare.
+    """
+    P = P.astype(np.longdouble)
+    totals = P.sum(axis=1, keepdims=True)
+    return P / np.where(totals > 1 - 1e-12, totals, 1)
 
 
 def _refined(matrix, right):

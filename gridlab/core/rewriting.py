@@ -27,7 +27,7 @@ def _merge(rows: Rows, first: int, end: int, successor: int, chance: float) -> i
     slots[np.uint32(successor)] = slot
     successors[np.uint64(end)], probabilities[np.uint64(end)] = successor, 0
     probabilities[np.uint64(slot)] += chance
-    return end + fresh
+    return end + int(fresh)
 
 
 @compiled(MODEL, TABLE)

@@ -28,14 +28,14 @@ def random_systems(gamma):
 
 def test_the_matrices_are_those_of_the_rules():
     for system, T, R, P, r in random_systems(0.9):
-        # The dense model ends an episode on the step onto a tile that is worth 0, gridlab after it.
-        kept = ~system.ending | (system.experiment.world.rules.pay == "leave")
+        kept = dense.worth_visiting(system.experiment.world)
         assert system.matrix("rewards").toarray() == pytest.approx(R)
-        assert system.matrix("P").toarray() * kept == pytest.approx(P)
+        assert system.matrix("P").toarray()[:, kept] == pytest.approx(P[:, kept])
         assert system.matrix("r").toarray()[:, 0] == pytest.approx(r)
         assert system.matrix("P").sum(axis=1) == pytest.approx(1 - system.ending)
         for move in range(R.shape[1]):
-            assert system.matrix("transitions", move).toarray() * kept == pytest.approx(T[:, move])
+            transitions = system.matrix("transitions", move).toarray()
+            assert transitions[:, kept] == pytest.approx(T[:, move, kept])
 
 
 def test_what_a_move_can_pay_averages_to_its_reward():
