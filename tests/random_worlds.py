@@ -1,4 +1,6 @@
-"""Seeded random worlds that use every rule and every kind of tile."""
+"""Seeded random worlds that use every rule and every kind of tile, and random MDPs."""
+
+import numpy as np
 
 from gridlab.worlds.moves import MOVES
 from gridlab.worlds.world import World
@@ -55,3 +57,15 @@ def random_policy_table(rng, world):
         return "".join(rng.permutation(arrows)[: rng.choice([0, 1, 1, 1, 1, 2])]) or "."
 
     return "\n".join(" ".join(word() for _ in row) for row in world.map)
+
+
+def random_arrays(rng):
+    """Return P[s, a, s'] and R[s, a] of an MDP with a few states that stay put and pay nothing."""
+    n, n_actions, n_successors = rng.integers(1, [60, 6, 6])
+    P = np.zeros((n, n_actions, n))
+    for row in P.reshape(-1, n):
+        np.add.at(row, rng.integers(n, size=n_successors), rng.dirichlet(np.ones(n_successors)))
+    R = rng.integers(-3, rng.choice([0, 1, 3]), (n, n_actions)).astype(float)
+    for s in rng.integers(n, size=rng.integers(4)):
+        P[s], R[s] = np.eye(n)[s], 0
+    return P, R
