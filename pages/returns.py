@@ -1,18 +1,18 @@
 """Returns: walk one episode, then see the mean of thousands close in on V."""
 
-import numpy as np
 import streamlit as st
 
 from gridlab.analysis import narration
 from gridlab.plot import returns as pictures
 from gridlab.plot.parts import board, chart, fold, group, player, table, text
-from gridlab.ui import desk, settings_panel, visit, walking, world_panel
+from gridlab.ui import outcome, settings_panel, visit, walking, world_panel
 from gridlab.ui.controls import choice, view_key
 from gridlab.ui.toolbar import toolbar
 
 page = visit.current()
 view, world = page.view(walking.ReturnsView), page.world
-walker = view.walker(world)
+run = walking.exact_run(world)
+walker = view.walker(run)
 episode = view.walk(walker)
 
 page.show("returns-tools", toolbar(world, *walking.TOOLS))
@@ -27,6 +27,7 @@ with stage:
             walking.buttons(view, episode),
         ),
         text(narration.describe_episode(walker, episode, steered=bool(view.steer)), "lead"),
+        outcome.infinite_cells(run),
         chart(pictures.running_return(walker, episode), "Return of this episode", frames_per_x=1),
         group("backstage", text(walking.HINT, "muted")),
         fold(
@@ -49,7 +50,6 @@ with side:
         chart(pictures.running_mean(sample), "Mean return with its 95% confidence band"),
         text(narration.describe_sample(sample), "lead"),
         text(" ".join(filter(None, [narration.describe_fates(sample), cut]))),
-        desk.end_episodes() if np.isinf(sample.episodes.returns).any() else None,
         group("stack backstage", *walking.sampling(view, walker)),
         fold("World: size, rewards and slip", *world_panel.basics(world)),
     )

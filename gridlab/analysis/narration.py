@@ -45,8 +45,8 @@ def describe_episode(walker: Walker, episode: Episode, *, steered: bool = False)
         value = walker.solution.values[last]
         hope = number(episode.total + episode.discounts[-1] * value)
         return (
-            f"After {steps} G = {so_far}. If the policy took over here, the expected return "
-            f"would be G + γᵗV = {so_far} + {discount} × {_factor(value)} = {hope}."
+            f"After {steps} G = {so_far}. With the policy from here on, expect "
+            f"G + γᵗV = {so_far} + {discount} × {_factor(value)} = {hope}."
         )
     if episode.tail is None:
         most = walker.simulator.most_left_after(episode.steps)
@@ -141,7 +141,7 @@ def describe_time(sample: Sample, *, discounted: bool = False) -> str:
     cell, most = grid.cell_of(int(time.argmax())), number(time.max(), 3)
     if discounted:
         return f"Counting step t as γᵗ, tails included, the agent is longest at {cell}: {most}."
-    length = number(run.visits[~grid.final].sum(), 3)
+    length = number(run.visits[~grid.final].sum())
     return f"The mean episode has length {length}, and is at {cell} most often: {most} times."
 
 

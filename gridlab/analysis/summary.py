@@ -35,6 +35,8 @@ def describe(experiment: Experiment, solution: Solution) -> str:
             outcome = f"Not converged: stopped at the cap, after {steps}"
         case Status.OUT_OF_TIME:
             outcome = f"Not converged: out of time after {steps}, so this is the result so far"
+        case Status.ROUNDING:
+            outcome = "Solved as exactly as rounding allows, which is less than was asked"
         case Status.ELSEWHERE:
             return (
                 f"The values settled after {steps}, but on another solution of the equations, "

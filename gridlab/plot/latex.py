@@ -161,10 +161,11 @@ def v_from_q(system: System, s: int) -> str:
     """Return V(s) as the policy's average of Q(s, ·)."""
     solution = system.solution
     total = _weighted(zip(solution.policy[s], map(_factor, solution.q[s]), strict=True), None)
+    result = _equal(total, number(solution.values[s])).replace(" = ", rf"{_NEWLINE}&= ")
     return _aligned(
         [
             r"V_\pi(s) &= \textstyle\sum_a \pi(a \mid s)\, Q_\pi(s, a)",
-            rf"V_\pi({state(s)}) &= {_equal(total, number(solution.values[s]))}",
+            rf"V_\pi({state(s)}) &= {result}",
         ]
     )
 

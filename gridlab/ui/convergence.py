@@ -10,7 +10,7 @@ from gridlab.plot import parts
 from gridlab.plot.film import Style
 from gridlab.plot.parts import Part, chart, group, text
 from gridlab.plot.scene import limit_of
-from gridlab.ui import boards, desk, solving
+from gridlab.ui import boards, outcome, solving
 from gridlab.ui.controls import choice, options, setting, view_key
 from gridlab.ui.desk import Notes, Topic
 from gridlab.ui.settings_panel import METHODS, STARTS
@@ -84,7 +84,7 @@ def _bounds(run: solving.Run) -> Notes:
     figure = pictures.bounds(solution.residuals, found, settings.epsilon, step_name(settings))
     yield text(findings.of_bounds(experiment, solution, found), "lead")
     yield group("tall", chart(figure, "Residual, true error and bounds", frames_per_x=1))
-    yield desk.endless(experiment, solution)
+    yield outcome.infinite_cells(run)
     if settings.gamma < 1:
         yield _ROUND_BOUNDS if settings.method in POLICY_ITERATIONS else _SWEEP_BOUNDS
 
@@ -99,22 +99,23 @@ def _race(experiment: Experiment, view: ConvergenceView) -> Notes:
     yield group(
         "advice roomy",
         text(findings.of_race(experiment, lanes), "lead"),
-        desk.end_episodes() if is_held else None,
+        outcome.END_EPISODES if is_held else None,
     )
     yield group("medium", chart(figure, "The methods, by backups done"))
     yield parts.table(["Method", "Sweeps or rounds", "Backups", "True error"], rows, "The race")
-    yield desk.endless(experiment, lanes["Synchronous"].solution) if lanes else None
+    if lanes:
+        yield outcome.infinite_cells(solving.Run(experiment, lanes["Synchronous"].solution))
     if any(lane.solution.status is Status.OUT_OF_TIME for lane in lanes.values()) or not lanes:
         yield text(findings.OUT_OF_TIME, "warning")
 
 
 def _result(name: str, lane: convergence.Lane) -> list[str]:
     run = lane.solution
-    outcome = {Status.CONVERGED: "", Status.ELSEWHERE: ", to other values"}
+    endings = {Status.CONVERGED: "", Status.ELSEWHERE: ", to other values"}
     solves = f" and {lane.solves:,} solves" if lane.solves else ""
     return [
         name,
-        f"{run.sweeps:,}{outcome.get(run.status, ', unfinished')}",
+        f"{run.sweeps:,}{endings.get(run.status, ', unfinished')}",
         f"{lane.backups[-1]:,.0f}{solves}",
         f"{lane.errors[-1]:.2g}",
     ]
@@ -131,7 +132,7 @@ def _discount(run: solving.Run) -> Notes:
         chart(pictures.efforts(efforts, gamma, step), "Sweeps needed against γ", clickable=True),
         chart(pictures.ratios(ratios, gamma, step), "Ratio of residuals", frames_per_x=1),
     )
-    yield desk.endless(experiment, solution)
+    yield outcome.infinite_cells(run)
     if len(efforts) < len({*convergence.GAMMAS, gamma}):
         yield text(findings.OUT_OF_TIME, "warning")
     elif not all(effort.finished for effort in efforts):
@@ -148,7 +149,7 @@ def _two_tables(world: World, view: ConvergenceView) -> Topic:
         figure = pictures.contraction(distances, world.settings.gamma)
         yield text(findings.of_contraction(first.solution, distances), "lead")
         yield group("low", chart(figure, "Distance between the two tables", frames_per_x=1))
-        yield desk.endless(first.experiment, first.solution)
+        yield outcome.infinite_cells(first)
         yield text(findings.OUT_OF_TIME, "warning") if len(distances) <= last else None
         yield _CONTRACTION
 

@@ -5,13 +5,9 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from gridlab.analysis import summary
-from gridlab.core.solution import Solution
-from gridlab.plot.parts import Part, fold, group, text
-from gridlab.ui import commands, world_panel
-from gridlab.ui.controls import button
+from gridlab.plot.parts import Part, fold, group
+from gridlab.ui import world_panel
 from gridlab.ui.visit import Visit
-from gridlab.worlds.experiment import Experiment
 
 type Notes = Iterable[Part | str | None]
 """Parts, and formulas in LaTeX between them."""
@@ -66,16 +62,3 @@ def _write(page: Visit, key: str, notes: Notes) -> None:
             waiting = []
         if note:
             st.latex(note)
-
-
-def end_episodes() -> Part:
-    """The button that makes held cells end the episode."""
-    return button("Make them end the episode", command=commands.call(commands.set_finals, "end"))
-
-
-def endless(experiment: Experiment, solution: Solution) -> Part | None:
-    """Say which cells have no finite value, and offer the cure if held cells are among them."""
-    if why := summary.describe_infinite(experiment, solution):
-        is_held = solution.infinite[experiment.grid.final].any()
-        return group("advice", text(why, "warning"), end_episodes() if is_held else None)
-    return None

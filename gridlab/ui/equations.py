@@ -13,7 +13,7 @@ from gridlab.core.solution import Status
 from gridlab.plot import equations as pictures
 from gridlab.plot import latex, parts
 from gridlab.plot.parts import Part, chart, group, text
-from gridlab.ui import desk, solving
+from gridlab.ui import outcome, solving
 from gridlab.ui.controls import button, choice, slider, toggle, view_key
 from gridlab.ui.desk import Notes, Topic
 from gridlab.ui.views import View
@@ -104,7 +104,7 @@ def topic(system: System, view: EquationsView) -> Topic:
 def _caveat(system: System) -> Part | None:
     if system.solution.status is Status.OUT_OF_TIME:
         return text(findings.OUT_OF_TIME, "warning")
-    return desk.endless(system.experiment, system.solution)
+    return outcome.infinite_cells(solving.Run(system.experiment, system.solution))
 
 
 def _matrices(system: System, view: EquationsView, state: int) -> Topic:

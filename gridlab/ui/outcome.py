@@ -12,12 +12,16 @@ def sentence(run: Run, frame: Frame) -> Part:
     """How the run ended and, where cells are flagged, what the flags mean."""
     words = summary.describe(run.experiment, run.solution)
     if frame.marked is not None and frame.marked.any():
-        words += (
-            f" The policy is not greedy in {summary.counted(frame.marked.sum(), 'flagged cell')}."
-        )
+        flagged = summary.counted(int(frame.marked.sum()), "flagged cell")
+        words += f" The policy is not greedy in {flagged}."
     elif frame.marked is not None:
         words += " The policy is greedy in every cell."
     return text(words, "lead")
+
+
+END_EPISODES = button(
+    "Make them end the episode", command=commands.call(commands.set_finals, "end")
+)
 
 
 def infinite_cells(run: Run) -> Part | None:
@@ -25,6 +29,5 @@ def infinite_cells(run: Run) -> Part | None:
     why = summary.describe_infinite(run.experiment, run.solution)
     if why is None:
         return None
-    cure = button("Make them end the episode", command=commands.call(commands.set_finals, "end"))
     is_held = run.solution.infinite[run.experiment.grid.final].any()
-    return group("advice", text(why, "warning"), cure if is_held else None)
+    return group("advice", text(why, "warning"), END_EPISODES if is_held else None)

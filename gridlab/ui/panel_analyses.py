@@ -20,9 +20,10 @@ from gridlab.ui.menu import FRESH_VIEW
 from gridlab.ui.panels import BASE, CompareView, Panel
 from gridlab.worlds import links, presets
 from gridlab.worlds.grid import Grid
+from gridlab.worlds.world import World
 
 MOST_SOLVES, FEWEST_SOLVES = 240, 24
-WORK = 12_000_000
+WORK = 30_000_000
 """The strip solves a model so often that its transitions add up to this, within those limits."""
 
 _PAIRS = frozendict({"AB": "B − A", "BC": "C − B", "AC": "C − A"})
@@ -73,10 +74,12 @@ def strip(shown: Mapping[str, Panel], keys: Json) -> Part | None:
         )
     else:
         offer = _near_and_far("Open a world with a near and a far exit", keys)
+    one_model = len({_model(panel.world) for panel in shown.values()}) == 1
+    whose = "" if one_model else f" This is with {BASE}'s slip and rewards."
     return parts.group(
         "stack strip",
-        parts.text(discounts.describe(search, grid), "lead"),
         parts.chart(figure, "Where along γ the optimal policy changes", clickable=True),
+        parts.text(discounts.describe(search, grid) + whose, "lead"),
         parts.group("row backstage", offer),
     )
 
@@ -106,7 +109,7 @@ def _opening(keys: Json) -> Patch:
 
 
 def _example(label: str, link: str, patch: Patch) -> Part:
-    command = commands.call(commands.open_link, link)
+    command = commands.call(commands.open_text, None, link)
     return button(label, patch=[*FRESH_VIEW, *patch], command=command)
 
 
@@ -118,9 +121,14 @@ def _link(preset: str, policy: str | None = None) -> str:
     return links.to_query(world)
 
 
+def _model(world: World) -> object:
+    """Return what defines a world's MDP."""
+    return world.map, world.rules, world.tiles
+
+
 def _search(grid: Grid) -> Search:
     """Search a model once: dragging γ or ε leaves it as it is."""
-    key = grid.world.map, grid.world.rules, grid.world.tiles
+    key = _model(grid.world)
     with _lock:
         known = _searches.get(key)
     if known:

@@ -7,7 +7,7 @@ from gridlab.plot import parts
 from gridlab.plot.film import Style
 from gridlab.plot.parts import Part
 from gridlab.plot.scene import Json, limit_of
-from gridlab.ui import boards, desk, panels
+from gridlab.ui import boards, outcome, panels
 from gridlab.ui.controls import Patch, button, entry, options, slider
 from gridlab.ui.panels import BASE, CompareView, Panel
 from gridlab.ui.settings_panel import METHODS, POLICIES
@@ -47,7 +47,7 @@ def _panel(panel: Panel, view: CompareView, style: Style, keys: Json) -> Part:
         ),
         board,
         parts.text(panel.problem, "warning") if panel.problem else None,
-        desk.endless(run.experiment, run.solution) if run else None,
+        outcome.infinite_cells(run) if run else None,
         _settings(panel, keys) if view.unfolded else None,
         parts.inspector(name) if view.backups else None,
     )

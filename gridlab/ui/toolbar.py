@@ -10,8 +10,8 @@ from gridlab.worlds.moves import MOVES
 from gridlab.worlds.settings import POLICY_ITERATIONS
 from gridlab.worlds.world import World
 
-_NAMES_FIT = 9
-"""With more tools than this, only the tiles keep their names, so that all fit on one line."""
+_NAMES_FIT = 8
+"""With more tools than this, Arrows and Inspect lose their names, so that all fit on one line."""
 
 
 def picker(
@@ -42,13 +42,12 @@ def toolbar(world: World, *extra: Json, pin_reruns: bool = False) -> Part:
         {"id": "arrows", "label": "Arrows", "icon": "arrows", "keys": ["A"]}
         | {"arrows": arrows, "patch": leave_method},
         picker("Inspect", "inspect", "I", "pin", quiet=not pin_reruns),
-        *extra,
-        {"id": "pan", "label": "Pan", "icon": "pan", "keys": ["H"], "bare": True},
     ]
     brushes = _tile_brushes(world)
-    if len(brushes) + len(others) > _NAMES_FIT:
+    if len(brushes) + len(others) + len(extra) > _NAMES_FIT:
         others = [tool | {"bare": True} for tool in others]
-    tools = [*brushes, *others]
+    pan = {"id": "pan", "label": "Pan", "icon": "pan", "keys": ["H"], "bare": True}
+    tools = [*brushes, *others, *extra, pan]
     return parts.group("toolbar", {"type": "brushes", "tools": tools}, _BUTTONS)
 
 

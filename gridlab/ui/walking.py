@@ -51,10 +51,7 @@ class ReturnsView(View):
         cells = re.findall(r"\b([0-9]{1,3}),([0-9]{1,3})\b", self.steer)
         return [(int(x), int(y)) for x, y in cells[: CUTS[-1]]]
 
-    def walker(self, world: World) -> Walker:
-        """Return the walker of a world. Its exact solution is kept, so steering solves nothing."""
-        policy = "optimal" if world.settings.optimal else world.settings.policy
-        run = solving.solve(world.with_settings(policy=policy, method="auto", tolerance=EXACT))
+    def walker(self, run: solving.Run) -> Walker:
         grid = run.experiment.grid
         state = state_named(self.walk_from, grid)
         start = None if state is None else grid.cell_of(state)
@@ -64,6 +61,12 @@ class ReturnsView(View):
         if self.steer:
             return walker.steered(self.clicks, self.episode)
         return walker.episode(self.episode)
+
+
+def exact_run(world: World) -> solving.Run:
+    """Return a world's fixed point as a run, which is kept, so that steering solves nothing."""
+    policy = "optimal" if world.settings.optimal else world.settings.policy
+    return solving.solve(world.with_settings(policy=policy, method="auto", tolerance=EXACT))
 
 
 def board(walker: Walker, episode: Episode) -> Part:

@@ -5,7 +5,7 @@ import os
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import CHROMIUM, App, Server, launch
+from tests.browser.driver import CHROMIUM, NOTE_WRITING, App, Server, launch
 
 
 @pytest.fixture(scope="session")
@@ -29,6 +29,7 @@ def visitor(browser):
 
     def new(server, **options):
         context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
+        context.add_init_script(NOTE_WRITING)
         apps.append(App(context.new_page(), server.url))
         return apps[-1]
 

@@ -1,6 +1,8 @@
 """Starts the real app on this computer, and uses it in Chromium as a person would."""
 
+import math
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -11,6 +13,8 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode
 
+from playwright.sync_api import expect
+
 from gridlab.worlds import links
 
 ROOT = Path(__file__).parents[2]
@@ -19,6 +23,19 @@ CHROMIUM = (
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 BOARD = '[role="application"]'
+NOTE_WRITING = """{
+    const { prototype } = CanvasRenderingContext2D;
+    const { clearRect, fillText } = prototype;
+    prototype.clearRect = function (...box) {
+        this.canvas.written = [];
+        clearRect.apply(this, box);
+    };
+    prototype.fillText = function (text, x, y, ...room) {
+        this.canvas.written.push([text, x, y]);
+        fillText.call(this, text, x, y, ...room);
+    };
+}"""
+"""Makes each canvas remember the texts of its current picture, for `App.numbers`."""
 SERVE = (sys.executable, "-m", "gridlab", "serve", "--no-browser", "--port")
 
 
@@ -93,11 +110,9 @@ class App:
     def board(self, number=0):
         return self.root.locator(BOARD).nth(number)
 
-    def point(self, x, y, number=0):
-        """The centre of a cell on the screen, while the board is not zoomed."""
-        board = self.board(number)
-        board.scroll_into_view_if_needed()
-        columns, rows, size = board.evaluate(
+    def layout(self, number=0):
+        """A board's columns, rows and pixels a cell, while it is not zoomed."""
+        return self.board(number).evaluate(
             """async (board) => {
                 const source = new URL("gridlab/plot/web/camera.js", location);
                 const { Camera } = await import(source.href);
@@ -108,11 +123,49 @@ class App:
                 return [columns, rows, Object.assign(new Camera(), sizes).size];
             }"""
         )
-        box = board.bounding_box()
+
+    def point(self, x, y, number=0):
+        """The centre of a cell on the screen."""
+        self.board(number).scroll_into_view_if_needed()
+        (columns, rows, size), box = self.layout(number), self.board(number).bounding_box()
         return (
             box["x"] + box["width"] / 2 + (x + 0.5 - columns / 2) * size,
             box["y"] + box["height"] / 2 - (y + 0.5 - rows / 2) * size,
         )
+
+    def written(self, number=0):
+        """Each text on a board after the next frame, with its place."""
+        return self.board(number).evaluate(
+            """async (board) => {
+                await new Promise(requestAnimationFrame);
+                return board.firstChild.written;
+            }"""
+        )
+
+    def caption(self, number=0):
+        return next(text for text, _, _ in self.written(number) if "γ" in text)
+
+    def numbers(self, number=0):
+        """The number that is drawn in each cell, by (x, y)."""
+        (columns, rows, size), box = self.layout(number), self.board(number).bounding_box()
+        found = {}
+        for text, left, top in self.written(number):
+            x = math.floor((left - box["width"] / 2) / size + columns / 2)
+            y = math.floor((box["height"] / 2 - top) / size + rows / 2)
+            if 0 <= x < columns and 0 <= y < rows and re.fullmatch(r"−?([\d.]+|∞)", text):
+                found[x, y] = float(text.replace("−", "-").replace("∞", "inf"))
+        return found
+
+    def download(self, button):
+        """Click a button, and return the path of the file that it hands out."""
+        with self.page.expect_download() as started:
+            button.click()
+        path = started.value.path()
+        return path.rename(path.with_name(started.value.suggested_filename))
+
+    def says(self, words):
+        expect(self.root.locator("p", has_text=words).first).to_be_visible()
+        return self
 
     def click(self, x, y, number=0):
         self.page.mouse.click(*self.point(x, y, number))

@@ -53,8 +53,8 @@ export class Camera {
     return {
       x,
       y,
-      width: Math.min(room.width, grid.width),
-      height: Math.min(room.height, grid.height),
+      width: Math.min(room.x + room.width, grid.x + grid.width) - x,
+      height: Math.min(room.y + room.height, grid.y + grid.height) - y,
     };
   }
 
@@ -97,11 +97,11 @@ export class Camera {
    * @param {number} dy
    */
   pan(dx, dy) {
-    const { room, size } = this;
-    const spareX = Math.max(this.columns - room.width / size, 0) / 2;
-    const spareY = Math.max(this.rows - room.height / size, 0) / 2;
-    this.panX = clamp(this.panX + dx / size, -spareX, spareX);
-    this.panY = clamp(this.panY + dy / size, -spareY, spareY);
+    const { size, columns, rows } = this;
+    // The grid goes on covering the place that it has when it is not zoomed.
+    const spare = (1 - 1 / this.zoom) / 2;
+    this.panX = clamp(this.panX + dx / size, -spare * columns, spare * columns);
+    this.panY = clamp(this.panY + dy / size, -spare * rows, spare * rows);
   }
 
   /**
