@@ -39,7 +39,8 @@ def accuracy(cases, seed):
 
 
 def false_alarms(cases, seed):
-    for number, make in enumerate((planted.right, planted.noisy, planted.mistyped), 100):
+    makers = (planted.right, planted.noisy, planted.mistyped, planted.foreign)
+    for number, make in enumerate(makers, 100):
         rng = np.random.default_rng([seed, number])
         reports = [make(rng).check() for _ in range(cases)]
         matches, causes = sum(r.match for r in reports), sum(bool(r.causes) for r in reports)

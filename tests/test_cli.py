@@ -137,7 +137,7 @@ def test_check_marks_many_tables_and_goes_on_past_a_broken_one(run):
         ["'=bob", "unreadable", ""],
         ["cy", "differs", "sweeps"],
     ]
-    status, out, _ = run("check cs188-book ann cy")
+    status, out, _ = run("check cs188-book ann --gamma 0.9 cy")
     assert (status, len(out.splitlines())) == (1, 2)
 
 

@@ -4,7 +4,6 @@ import csv
 import json
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -26,7 +25,7 @@ def mark(world: World, paths: Sequence[str], format: str) -> int:
     marks = [(path, _checked(world, path)) for path in paths]
     grid, (_, first) = Grid(world), marks[0]
     if len(marks) == 1 and isinstance(first, InputError):
-        raise first
+        raise InputError(f"{paths[0]}: {first}")
     if format == "json":
         records = [_record(grid, path, found) for path, found in marks]
         print(json.dumps(records if len(marks) > 1 else records[0], ensure_ascii=False))
@@ -50,7 +49,7 @@ def _checked(world: World, path: str) -> Mark:
             data = sys.stdin.buffer.read(loading.MAX_FILE + 1)
         else:
             data = loading.file_bytes(path)
-        return check(world, data, Path(path).name, limit=loading.MAX_FILE)
+        return check(world, data, limit=loading.MAX_FILE)
     except InputError as error:
         return error
 

@@ -13,6 +13,11 @@ from gridlab.worlds.world import World
 lazy from gridlab.worlds import arrows
 lazy from gridlab.worlds.grid import Grid
 
+_HELP = frozendict(
+    policy="optimal, uniform, unblocked, a name from the preset's book, or a file of moves"
+)
+"""Where an option takes more than the setting does."""
+
 
 def add_world(command: argparse.ArgumentParser, without: Collection[str] = ()) -> None:
     """Give a command its WORLD, `--like`, and one option for each setting."""
@@ -30,7 +35,7 @@ def add_world(command: argparse.ArgumentParser, without: Collection[str] = ()) -
                 f"--{name}",
                 type=str.lower if choices else str,
                 default=argparse.SUPPRESS,
-                help=f"{field.description}{listed}{default}",
+                help=f"{_HELP.get(name, field.description)}{listed}{default}",
             )
 
 

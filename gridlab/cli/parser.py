@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from gridlab.cli import commands
 from gridlab.cli.options import add_world
 
+_SERVE_OPTIONS = ("--port", "--no-browser", "--lan")
 _STATUSES = (
     "exit status: 0 done, 1 check found a difference, 2 bad input, "
     "3 no finite answer or not converged"
@@ -44,11 +45,12 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
     add_world(add(commands.link, "print a link that opens a world in the app"))
 
-    starts_app = not arguments or arguments[0].partition("=")[0] in _SERVE_OPTIONS
-    return parser.parse_args(["serve", *arguments] if starts_app else arguments)
-
-
-_SERVE_OPTIONS = ("--port", "--no-browser", "--lan")
+    if not arguments or arguments[0].partition("=")[0] in _SERVE_OPTIONS:
+        return serve.parse_args(arguments)
+    if command := group.choices.get(arguments[0]):
+        # Only a command's own parser takes options between its tables, and shows its own usage.
+        return command.parse_intermixed_args(arguments[1:])
+    return parser.parse_args(arguments)
 
 
 def _add_format(command: argparse.ArgumentParser, *formats: str) -> None:

@@ -33,7 +33,8 @@ def _expression(world: World) -> str:
         if preset.model_copy(update={"settings": world.settings}) == world:
             changed = [pair for pair in world.settings if pair not in preset.settings]
             arguments = ", ".join(f"{key}={value!r}" for key, value in changed)
-            return f"gl.load({name!r})" + f".with_settings({arguments})" * bool(changed)
+            loaded = f"gl.load({name!r})"
+            return f"{loaded}.with_settings({arguments})" if changed else loaded
     lines = ["gl.World("]
     for key, value in world.in_brief().items():
         if key == "map":

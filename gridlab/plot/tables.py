@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 import numpy as np
@@ -15,6 +15,7 @@ from gridlab.errors import InputError
 from gridlab.worlds import policy_tables
 from gridlab.worlds.experiment import Experiment
 
+_MARKDOWN_ESCAPES = str.maketrans({sign: f"\\{sign}" for sign in string.punctuation})
 _LATEX_ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "#$%&_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -100,9 +101,7 @@ def _csv(experiment: Experiment, solution: Solution) -> Iterator[str]:
 
 def _markdown(experiment: Experiment, solution: Solution) -> Iterator[str]:
     world = experiment.world
-    yield re.sub(f"[{re.escape(string.punctuation)}]", r"\\\g<0>", _name(experiment)) + (
-        f"{_settings(experiment)}\n"
-    )
+    yield f"{_title(experiment, _MARKDOWN_ESCAPES)}\n"
     header = ["y, x", *map(str, range(world.width))]
     body = _shown(experiment, solution, wall="")
     rows = [header, ["--:"] * len(header)]
@@ -112,9 +111,9 @@ def _markdown(experiment: Experiment, solution: Solution) -> Iterator[str]:
 
 def _latex(experiment: Experiment, solution: Solution) -> Iterator[str]:
     width = experiment.world.width
-    yield rf"\begin{{tabular}}{{|*{{{width}}}{{r|}}}}"
-    title = _title(experiment).translate(_LATEX_ESCAPES)
-    yield rf"\multicolumn{{{width}}}{{c}}{{{title}}} \\ \hline"
+    # Inside the table, a title would stretch its last column.
+    yield f"{_title(experiment, _LATEX_ESCAPES)}\n"
+    yield rf"\begin{{tabular}}{{|*{{{width}}}{{r|}}}} \hline"
     rows = [
         [f"${cell}$".replace("∞", r"\infty") if cell else "" for cell in row]
         for row in _shown(experiment, solution, wall="")
@@ -123,19 +122,16 @@ def _latex(experiment: Experiment, solution: Solution) -> Iterator[str]:
     yield r"\end{tabular}"
 
 
-def _title(experiment: Experiment) -> str:
-    return _name(experiment) + _settings(experiment)
-
-
-def _name(experiment: Experiment) -> str:
-    return f"{name}: values" if (name := one_line(experiment.world.name)) else "Values"
-
-
-def _settings(experiment: Experiment) -> str:
-    settings = experiment.settings
+def _title(experiment: Experiment, escapes: Mapping[int, str] = frozendict()) -> str:
+    settings, name = experiment.settings, one_line(experiment.world.name).translate(escapes)
     policy = "optimal" if settings.optimal else "given" if settings.painted else settings.policy
-    exploring = f" exploring {settings.explore:g}" * bool(settings.explore and not settings.optimal)
-    return f" of the {policy} policy{exploring} at γ = {settings.gamma:.12g}"
+    title = f"{name}: values of the {policy} policy" if name else f"Values of the {policy} policy"
+    if settings.explore and not settings.optimal:
+        title += f" exploring {settings.explore:g}"
+    title += f" at {'γ'.translate(escapes)} = {settings.gamma:.12g}"
+    if settings.sweeps is not None and settings.uses("sweeps"):
+        title += f", after {summary.counted(settings.sweeps, summary.step_name(settings))}"
+    return title
 
 
 def _shown(experiment: Experiment, solution: Solution, wall: str) -> list[list[str]]:

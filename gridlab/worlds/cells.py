@@ -7,6 +7,7 @@ decided here: the caller knows what its cells look like, and picks the reading t
 import csv
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from gridlab.errors import InputError
 lazy from gridlab.worlds import sheets
@@ -21,6 +22,9 @@ MAX_FILE = 100_000_000
 QUOTED = r"""[bu]?'([^'\n]*)'|[bu]?"([^"\n]*)\""""
 """A Python string; its text is in one of the two groups."""
 
+_TERMINAL_MARKS = re.compile(r"\x1b\[[0-9;]*m|\b(In |Out)\[\d+\]:")
+"""Colour codes, and a notebook's prompts."""
+_SPACE_IN_LABEL = re.compile(r"\b(row|col|column) (?=\d+:?(\s|$))", re.IGNORECASE)
 _LATEX_SYMBOLS = frozendict(
     uparrow="↑",
     rightarrow="→",
@@ -36,7 +40,7 @@ _LATEX_SYMBOLS = frozendict(
     infty="∞",
 )
 _LATEX_LAYOUT = re.compile(
-    r"\\begin\{(tabular|array)\}(\[\w\])?\{([^{}]|\{[^{}]*\})*\}"
+    r"\\begin\{(tabular|array)\}(\[\w\])?\{([^{}]|\{([^{}]|\{[^{}]*\})*\})*\}"
     r"|\\(begin|end|cline|cellcolor|rowcolor|textcolor|color|label|phantom)(\[\w*\])?\{[^{}]*\}"
     r"|\\caption.*"
 )
@@ -82,9 +86,14 @@ def is_counting(cells: Sequence[str]) -> bool:
 
 
 def _cuts(text: str) -> Iterator[Rows]:
+    text = _TERMINAL_MARKS.sub("", text)
     lines = text.splitlines()
+    if re.search(r"[(\[]\s*\(", text):
+        yield _bracketed(text, tuples=True)
     if "[" in text:
         yield _bracketed(text)
+    if any(line.rstrip().endswith(" \\") for line in lines):
+        yield _unwrapped(lines)
     if "&" in text or "\\\\" in text:
         yield _latex(lines)
     if "|" in text or "│" in text:
@@ -92,16 +101,30 @@ def _cuts(text: str) -> Iterator[Rows]:
     for separator in "\t;,":
         if separator in text or (separator == "," and '"' in text):
             yield [_separated(line, separator) for line in lines]
-    yield [line.split() for line in lines]
+    yield [line.split() for line in _SPACE_IN_LABEL.sub(r"\1", text).splitlines()]
 
 
-def _bracketed(text: str) -> Rows:
+def _bracketed(text: str, *, tuples: bool = False) -> Rows:
     """A row is an innermost pair of brackets, over however many lines NumPy has wrapped it."""
     text = re.sub(r"\b(?:np\.\w+|tensor|float)\(([^()\[\]]*)\)", r"\1", text)
+    if tuples:
+        text = text.replace("(", "[").replace(")", "]")
     return [
         ["".join(groups) for groups in re.findall(rf"{QUOTED}|([^\s,]+)", row)]
-        for row in re.findall(r"\[([^\[\]]*)\]", text)
+        for inside in re.findall(r"\[([^\[\]]*)\]", text)
+        # MATLAB parts its rows with semicolons.
+        for row in ([inside] if re.search("['\"]", inside) else inside.split(";"))
     ]
+
+
+def _unwrapped(lines: Sequence[str]) -> Rows:
+    """Join the blocks in which pandas prints a wide frame; each repeats the rows' labels."""
+    rows: dict[str, list[str]] = {}
+    for before, words in pairwise([[], *map(str.split, lines)]):
+        is_header = not before or words[-1:] == ["\\"]
+        if words and not is_header:
+            rows.setdefault(words[0], []).extend(words[1:])
+    return [*rows.values()]
 
 
 def _latex(lines: Sequence[str]) -> Rows:
@@ -121,6 +144,9 @@ def _without_markup(cell: str) -> str:
 
 
 def _piped(line: str) -> list[str]:
+    """Return the cells of a Markdown row, or none for the rule under its header."""
+    if "-" in line and not line.strip("|:- "):
+        return []
     inner = line.replace("│", "|").strip().removeprefix("|").removesuffix("|")
     return [cell.strip().strip("*`$") for cell in inner.split("|")]
 

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 lazy import tomlkit
@@ -32,8 +32,11 @@ _SYNTAX_CURES = (
 
 def is_world_file(text: str) -> bool:
     """Say whether a text is meant as a world file rather than as a bare map."""
+    flags = re.IGNORECASE | re.MULTILINE
     start = r"""^[ \t]*(\[ *(rules|tiles|settings)\b|(format|name|source) *=|map *= *["'])"""
-    return bool(re.search(start, text, re.IGNORECASE | re.MULTILINE))
+    keys = [key.lower() for key in re.findall(r"^[ \t]*(\w[\w.]*) *=", text, flags)]
+    # `map = [...]` alone may be Python, but a bare map would drop any other key in silence.
+    return bool(re.search(start, text, flags)) or ("map" in keys and len(keys) > 1)
 
 
 def from_toml(text: str) -> World:
@@ -55,8 +58,9 @@ def from_toml(text: str) -> World:
     if isinstance(drawing, tuple) and all(isinstance(row, str) for row in drawing):
         drawing = "\n".join(drawing)
     if isinstance(drawing, str):
-        letters = [*DEFAULT_TILES, *(tiles if isinstance(tiles, Mapping) else ())]
-        data["map"] = maps.from_drawing(drawing, letters)
+        defined = [*tiles] if isinstance(tiles, Mapping) else []
+        _check_case(drawing, defined)
+        data["map"] = maps.from_drawing(drawing, [*DEFAULT_TILES, *defined])
     return World.parse(data, strict=True)
 
 
@@ -106,6 +110,17 @@ def _tidy(value: Any, key: str = "") -> Any:
             return re.sub("[ _]", "-", value.strip().lower())
         case _:
             return value
+
+
+def _check_case(drawing: str, defined: Collection[str]) -> None:
+    """Refuse a tile that was surely meant to replace a default one, and would be left unused."""
+    for letter in DEFAULT_TILES:
+        lower = letter.lower()
+        is_unused = lower in defined and lower not in drawing
+        if is_unused and letter in drawing and letter not in defined:
+            raise InputError(
+                f"tiles.{lower}: the map has {letter}, not {lower}; write both in the same case"
+            )
 
 
 def _describe(error: tomllib.TOMLDecodeError) -> str:

@@ -54,6 +54,10 @@ class Table:
 
     def as_list(self) -> list[str] | None:
         """Return the cells of a table that is one row or one column, or else None."""
+        labels = ["".join(filter(str.isdecimal, "".join(row[:-1]))) for row in self.rows]
+        if len(labels) > 1 and labels[0] in ("0", "1") and is_counting(labels):
+            # Lines such as "V(3) = 0.5", or those of a pandas Series.
+            return [row[-1] for row in self.rows]
         for row in (block[0] for block in self._blocks(1)):
             if len(row) > 1 and self._is_data(row):
                 return row

@@ -19,7 +19,7 @@ def load(source: str | PathLike[str], like: str | None = None) -> World:
 
     A bare map gets the letters, rules and settings of the preset `like`.
     """
-    model = None if like is None else presets.load(like)
+    model = None if like is None else presets.load(like.lower())
     named = isinstance(source, str) and (source in presets.catalogue() or links.is_link(source))
     source = fspath(source)
     if named and model:

@@ -8,6 +8,8 @@ from gridlab.errors import InputError
 from gridlab.worlds import cells
 from gridlab.worlds.world import MAX_CELLS, OVER_THE_LIMIT
 
+_STRAIGHT_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
+
 type Row = Sequence[str]
 """A list of cells, or a string with one cell a character."""
 
@@ -29,30 +31,50 @@ def from_drawing(drawing: str, letters: Collection[str]) -> tuple[str, ...]:
 def read(data: bytes, letters: Collection[str], limit: int) -> tuple[str, ...]:
     """Return the rows of a bare map, less any title, labels and empty margins."""
     known = {*letters, *(letter.swapcase() for letter in letters)}
-    readings = []
+    quoted = []
     if not cells.is_workbook(data):
         text = cells.as_text(data)
         # Cutting a huge text into cells takes long, and counting its tiles does not.
         if (count := sum(map(text.count, known))) > MAX_CELLS * 1.01:
             raise InputError(f"map: has {count:,} cells, {OVER_THE_LIMIT}")
-        code = re.sub(rf"({cells.QUOTED})|#.*", r"\1", text[text.find("[") :] * ("[" in text))
-        if not re.match(r"\[\s*\[", code):
-            readings.append([["".join(groups)] for groups in re.findall(cells.QUOTED, code)])
+        quoted.append(_listed_strings(text))
     # Quoted strings are whole rows only if nothing reads better, so they come last.
-    candidates = [_unlabelled(rows, known) for rows in [*cells.readings(data, limit), *readings]]
+    candidates = [_unlabelled(rows, known) for rows in [*cells.readings(data, limit), *quoted]]
     scores = [_score(rows, known) for rows in candidates]
     if cells.is_workbook(data) and sum(whole > 1 for whole, _ in scores) > 1:
         raise InputError("map: several sheets hold a map; keep only one of them")
     rows = _without_titles(candidates[scores.index(max(scores))], known)
     for number, row in enumerate(rows, 1):
         if not known.issuperset(row):
-            column, cell = next((i, cell) for i, cell in enumerate(row, 1) if cell not in known)
-            problem = f"has {cell!r:.20}, which is no tile" if cell else "is empty"
-            raise InputError(
-                f"map: row {number}, column {column} {problem}; use one of {' '.join(letters)}, "
-                "or read the map like a preset that has its letters"
-            )
+            raise InputError(f"map: row {number}{_fault(row, known, letters)}")
     return _in_known_case(["".join(row) for row in rows], letters)
+
+
+def _listed_strings(text: str) -> cells.Rows:
+    """Return the strings of a flat Python list or tuple, each as a row."""
+    text = text.translate(_STRAIGHT_QUOTES)
+    start = text.find("[") if "[" in text else text.find("(")
+    if start < 0:
+        return []
+    code = re.sub(rf"({cells.QUOTED})|#.*", r"\1", text[start:])
+    if re.match(r".\s*[(\[]", code):
+        return []
+    return [["".join(groups)] for groups in re.findall(cells.QUOTED, code)]
+
+
+def _fault(row: Row, known: set[str], letters: Collection[str]) -> str:
+    """Say what is wrong with a row, and the cure, in words that follow the row's number."""
+    column, cell = next((i, cell) for i, cell in enumerate(row, 1) if cell not in known)
+    if not cell:
+        return f", column {column} is empty; write . for floor"
+    if cell == " " or known.issuperset(cell):
+        return " has a space or words among its tiles; write . for floor, and nothing beside a row"
+    if "…" in cell:
+        return " has …, which editors make of three dots; type the dots again"
+    return (
+        f", column {column} has {cell!r:.20}, which is no tile; use one of {' '.join(letters)}, "
+        "or read the map like a preset that has its letters (--like on the command line)"
+    )
 
 
 def _in_known_case(rows: Sequence[str], letters: Collection[str]) -> tuple[str, ...]:
@@ -93,11 +115,13 @@ def _score(rows: Sequence[Row], known: set[str]) -> tuple[int, int]:
 
 
 def _without_titles(rows: list[Row], known: set[str]) -> list[Row]:
-    """Drop the words above and below a map, but never a row that only has a wrong letter."""
+    """Drop the words above and below a map, but never a row with a wrong letter or a remark."""
     width = next((len(row) for row in rows if known.issuperset(row)), None)
 
     def is_title(row: Row) -> bool:
-        text = "".join(row)
+        text = "".join(row).replace("…", "...")
+        if width and len(text) > width > 1 and known.issuperset(text[:width]):
+            return False
         has_words = len(text) > len(row) + 1 or bool(re.search("[ =:]", text))
         mostly_tiles = sum(letter in known for letter in text) > 0.6 * len(text)
         return not mostly_tiles and (has_words or width not in (None, len(row)))

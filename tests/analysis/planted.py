@@ -172,6 +172,17 @@ def noisy(rng):
     return Case(world, printed(values, decimals), frozenset())
 
 
+def foreign(rng):
+    """Return a table with a mistake that Check does not know: one tile's reward is another."""
+    while True:
+        world, decimals = some_world(rng), pick(rng, 1, 2, 2, 3, 4, 6)
+        letter, tile = pick(rng, *world.tiles_in_use().items())
+        other = world.with_tile(letter, reward=tile.reward + pick(rng, -5, -1, -0.1, 0.5))
+        values = table(other, {})
+        if values is not None and not looks_like(values, table(world, {}), decimals):
+            return Case(world, printed(values, decimals), frozenset())
+
+
 def mistyped(rng):
     """Return a right table with one cell off by 1 to 90 units of its last digit."""
     world, decimals = some_world(rng), pick(rng, 1, 2, 2, 3, 4, 6)

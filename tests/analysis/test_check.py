@@ -108,6 +108,37 @@ def test_two_explanations_are_both_told():
     assert "counted twice" in report.message + report.causes[0].message
 
 
+def test_a_cause_is_found_under_the_digits_that_a_run_left_unsettled():
+    table = planted.table(BOOK, {"gamma": 0.95, "method": "in-place", "sweeps": 14})
+    report = check(BOOK, str(table).encode())
+    assert report.causes == (("gamma", "It uses γ = 0.95, not 0.9."),)
+    assert "gives this table to within 0.00" in report.message
+
+
+@pytest.mark.parametrize("change", [{"reward": -0.04}, {"reward": 0.01}, {"wind": (0, 1)}])
+def test_a_mistake_that_check_does_not_know_gets_no_cause(change):
+    report = check(BOOK, str(planted.table(BOOK.with_tile(".", **change), {})).encode())
+    assert (report.match, report.causes) == (False, ())
+
+
+def test_a_sweep_past_epsilon_is_not_called_unconverged():
+    world = gl.load("sutton-4x4").with_settings(epsilon=1e-4)
+    report = check(world, str(planted.table(world, {"sweeps": 200})).encode())
+    assert "sweep 200; it has converged to ε = 0.0001" in report.causes[0].message
+
+
+def test_a_table_of_zeros_is_the_start():
+    report = check(gl.load("frozen-lake"), b"0 0 0 0\n" * 4)
+    assert "starting values" in report.causes[0].message
+
+
+def test_what_only_the_printing_may_spoil_gets_a_hint():
+    lake = gl.load("lava-lake")
+    table = np.array2string(planted.table(lake, {}), formatter={"float": "{:.3e}".format})
+    assert "right to 4 significant digits" in check(lake, table.encode()).message
+    assert "stand for moves" in check(BOOK, b"1 1 1 0\n0 0 0 0\n0 3 0 3").message
+
+
 def test_a_typo_is_located_and_not_explained():
     report = check(BOOK, b"0.64 0.74 0.85 1\n0.57 # 0.57 -1\n0.49 0.13 0.48 0.28")
     grid = gl.Experiment(BOOK).grid

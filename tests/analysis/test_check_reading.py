@@ -37,6 +37,13 @@ FORMS = {
     "a long number at the wall": SPACED.replace("#", "-999.123456"),
     "list": str(VALUES.tolist()).replace("nan", "None"),
     "list of NumPy floats": str([list(row) for row in VALUES]),
+    "tuples": str(tuple(map(tuple, VALUES.tolist()))),
+    "MATLAB": f"V = [{SPACED.strip().replace('\n', '; ').replace('#', 'NaN')}];",
+    "notebook": f"In [12]: V\nOut[12]:\n{VALUES!r}",
+    "numbered lines": "\n".join(f"V(s{s}) = {v}" for s, v in enumerate(FLAT, 1)),
+    "pandas Series": str(pd.Series(VALUES.ravel())),
+    "pandas, wrapped": "Values:\n" + pd.DataFrame(VALUES).to_string(line_width=16),
+    "labels with spaces": str(pd.DataFrame(VALUES).add_prefix("col ").add_prefix("row ", axis=0)),
     "a value a state": str(FLAT.tolist()),
     "a value a cell": str(VALUES.ravel()),
     "a value a line": "\n".join(map(str, FLAT)),
@@ -55,7 +62,7 @@ FORMS = {
     "word at the wall": SPACED.replace("#", "WALL"),
     "minus sign": SPACED.replace("-", "−"),
     "Markdown": "| 0.64 | 0.74 | 0.85 | **1** |\n|--|--|--|--|\n|0.57||0.57|-1|\n|.49|.43|.48|.28|",
-    "LaTeX": r"""\begin{table}\caption{Sweep 100 & more}\begin{tabular}{|c|c|c|c|}\hline
+    "LaTeX": r"""\begin{table}\caption{Sweep 100 & more}\begin{tabular}{*{4}{p{1cm}}}\hline
         $0.64$ & 0{,}74 & $8.5\times10^{-1}$ & \textbf{+1} \\ \hline % top & row
         0.57 & \cellcolor{gray!50} & 0.57 & $-1$ \\[2pt] 0.49 & 0.43 & 0.48 & 0.28
         \end{tabular}\end{table}""",
@@ -122,6 +129,7 @@ def test_forms_of_a_policy(table):
         (CSV.replace("0.64", "#DIV/0!"), "Row 1, column 1 has '#DIV/0!'"),
         (CSV.replace("0.43", "0.4x"), "Row 3, column 2 has '0.4x'"),
         (CSV.replace("-1.00", "(1.00)"), r"'\(1.00\)' is not a number"),
+        ("{(0, 0): 0.49, (1, 0): 0.43}", "dictionary"),
         (CSV + CSV, "4 cells wide and 6 high"),
         (SPACED.replace(" 0.28", ""), "Row 3 of the table has 3 cells"),
         (np.array2string(np.ones((50, 50))), "cut short"),

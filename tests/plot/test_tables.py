@@ -50,6 +50,7 @@ def test_csv_keeps_every_digit():
 
 def test_the_table_rounds_as_the_book_does():
     lines = render(gl.load("sutton-4x4").with_settings(sweeps=2), "table").splitlines()
+    assert lines[0].endswith("at γ = 1, after 2 sweeps")
     assert lines[2].split() == ["0.0", "-1.7", "-2.0", "-2.0"]
 
 

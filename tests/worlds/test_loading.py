@@ -55,7 +55,10 @@ FORMS = {
     "semicolons": "sep=;\nMaze;;;\n;;;\n" + CSV.replace(",", ";"),
     "tabs": CSV.replace(",", "\t"),
     "numbered": ",0,1,2,3\n" + "\n".join(f"{i},{','.join(row)}" for i, row in enumerate(MAP)),
-    "Markdown": "|#|.|.|G|\n|.|#|.|L|\n|S|.|.|.|",
+    "Markdown": "|#|.|.|G|\n|:-:|-|-|-|\n|.|#|.|L|\n|S|.|.|.|",
+    "tuple": f"MAP = {MAP}",
+    "curly quotes": "[“#..G”, “.#.L”, “S...”]",
+    "coloured, as Gymnasium renders it": PLAIN.replace("S", "\x1b[41mS\x1b[0m"),
     "xlsx": workbook(SHEET | {"A1": "My maze"}),
 }
 
@@ -94,6 +97,11 @@ REFUSED = {
     "empty": (b"", "is empty"),
     "a wrong letter is no title": (b"#.XG\n.#.L\nS...", "row 1, column 3 has 'X'"),
     "nor is an unknown wall": (b"XXXX\n.#.L\nS...", "row 1, column 1 has 'X'"),
+    "nor is a row with a remark": (b"#..G  # top\n.#.L\nS...", "row 1 has a space or words"),
+    "nor one whose dots were joined": ("#..G\n.#.L\nS…".encode(), "row 3 has …"),
+    "spaces for floor": (b"#####\n#S G#\n#####", "row 2 has a space"),
+    "a key beside a list": (b"map = ['S.G']\ngamma = 0.5", r"gamma: .* under \[settings\]"),
+    "a tile in the other case": (b"map = 'S.G'\ntiles.g.reward = 1", "tiles.g: the map has G"),
     "a short row": (b"#.G\n.#.L\nS...", "row 2 has 4 cells"),
     "an empty cell": (CSV.replace(".,#", ",#").encode(), "row 2, column 1 is empty"),
     "a path": (b"tests/samples/format-1.toml", "is no tile"),

@@ -4,7 +4,7 @@ from itertools import chain
 
 import numpy as np
 
-from gridlab.analysis.check import reading, verdicts
+from gridlab.analysis.check import policies, reading, values
 from gridlab.analysis.check.report import Cause, Report
 from gridlab.analysis.check.trials import OutOfTimeError, endings
 from gridlab.errors import InputError
@@ -24,8 +24,8 @@ def check(world: World, data: bytes, name: str = "", *, limit: int = MAX_UPLOAD)
     grid, answers = experiment.grid, endings(experiment)
     try:
         first = next(answers)
-        kind, entries = reading.read(data, grid, first[1].infinite, limit)
-        verdict = verdicts.on_values if kind == "values" else verdicts.on_moves
+        kind, entries = reading.read(data, grid, first.solution.infinite, limit)
+        verdict = values.verdict if kind == "values" else policies.verdict
         # Tables hold infinities and absurd numbers, and what they spoil matches nothing.
         with np.errstate(all="ignore"):
             return verdict(experiment, chain([first], answers), entries)

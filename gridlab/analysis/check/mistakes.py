@@ -1,18 +1,19 @@
 """The mistakes that Check knows, each as a change to the experiment."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
 
+from gridlab.analysis import summary
 from gridlab.analysis.check.reading import AS_DRAWN
 from gridlab.analysis.check.report import Cause, Kind
 from gridlab.core.arrays import Values
 from gridlab.worlds import presets
 from gridlab.worlds.experiment import Experiment
 from gridlab.worlds.grid import Grid
-from gridlab.worlds.settings import POLICY_ITERATIONS, Order
+from gridlab.worlds.settings import POLICY_ITERATIONS, Order, Settings
 from gridlab.worlds.world import World
 
 
@@ -56,10 +57,33 @@ class Mistaken(Experiment):
         return np.reshape(self.mdp.transitions() @ prizes, self.mdp.rewards.shape)
 
 
-def as_one_payment(world: World) -> World:
+def changed(world: World, made: Sequence[Mistake]) -> World:
+    """Return the world with as much of these mistakes as a world holds."""
+    for mistake in made:
+        world = mistake.change(world)
+    return world
+
+
+def layout_of(made: Sequence[Mistake]) -> str:
+    return next((mistake.layout for mistake in made if mistake.kind == "layout"), AS_DRAWN)
+
+
+def as_world(world: World, made: Sequence[Mistake]) -> World | None:
+    """Return the world that shows these mistakes, or None if none can."""
+    world = changed(world, made)
+    primed = any(mistake.primed for mistake in made)
+    if any(mistake.kind == "double-count" for mistake in made):
+        # A larger reward is there from the first sweep, as a primed double count is.
+        same_sweeps = primed and world.rules.pay == "enter" and world.settings.init == "zeros"
+        is_same = world.settings.gamma > 0 and (world.settings.sweeps is None or same_sweeps)
+        return _as_one_payment(world) if is_same else None
+    return None if primed else world
+
+
+def _as_one_payment(world: World) -> World:
     """Return the world whose end tiles give the other cells what a double count gives them."""
     gamma = world.settings.gamma
-    factor = 1 + (gamma if world.rules.pay == "enter" or not gamma else 1 / gamma)
+    factor = 1 + (gamma if world.rules.pay == "enter" else 1 / gamma)
     for letter, tile in world.tiles_in_use().items():
         if tile.then == "end" and abs(reward := tile.reward * factor) <= 1e9:
             world = world.with_tile(letter, reward=float(f"{reward:.15g}"))
@@ -121,14 +145,37 @@ def of_the_sweeps(world: World) -> Iterator[Mistake]:
     yield Mistake("init", message, partial(World.with_settings, init="zeros"), primed=True)
 
 
-def of_the_layout(layout: str) -> Mistake:
-    return Mistake("layout", f"The table is {layout}.", layout=layout)
+def of_the_layout(fitting: Iterable[str]) -> Iterator[Mistake]:
+    """Yield a mistake for each way in which the table fits the map when turned."""
+    for layout in fitting:
+        if layout != AS_DRAWN:
+            yield Mistake("layout", f"The table is {layout}.", layout=layout)
+
+
+def at_sweep(world: World, swept: Settings, sweep: int, change: float) -> Mistake:
+    """Return the mistake of stopping at this sweep, whose largest change was `change`."""
+    step, asked = summary.step_name(swept), world.settings
+    if asked.sweeps is not None:
+        message = f"This is {step} {sweep:,}, not {step} {asked.sweeps:,}."
+    elif not sweep:
+        message = f"These are the starting values; no {step} has been done yet."
+    elif change <= asked.epsilon:
+        message = (
+            f"This is {step} {sweep:,}; it has converged to ε = {asked.epsilon:g}, "
+            "but not to all the digits that it prints."
+        )
+    else:
+        message = f"This is {step} {sweep:,}; it has not converged yet."
+    return Mistake("sweeps", message, partial(World.with_settings, sweeps=sweep))
 
 
 def with_number(world: World, kind: Kind, value: float) -> Mistake:
     """Return the mistake of using this γ or this slip."""
     if kind == "gamma":
-        message = f"It uses γ = {value:.12g}, not {world.settings.gamma:.12g}."
+        # An estimate's last digits only make up for a run that was stopped.
+        own, short = world.settings.gamma, round(value, 4)
+        used = f"= {value:.12g}" if short in (value, round(own, 4)) else f"≈ {short:g}"
+        message = f"It uses γ {used}, not {own:.12g}."
         return Mistake(kind, message, partial(World.with_settings, gamma=value))
     message = f"Its moves slip sideways with chance {value:.6g}, not {world.rules.slip:.6g}."
     return Mistake(kind, message, partial(_with_slip, slip=value))

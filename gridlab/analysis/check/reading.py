@@ -1,6 +1,7 @@
 """A submitted table, laid over the map in every way that it fits."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from itertools import compress
 from typing import Literal, NamedTuple
@@ -33,10 +34,13 @@ LAYOUTS: frozendict[str, Callable[[Indices], Indices]] = frozendict(
 )
 
 
+type Entries = dict[str, list[str]]
+"""For each layout that fits, each state's cell of the table."""
+
+
 class Reading(NamedTuple):
     kind: Literal["values", "policy"]
-    entries: dict[str, list[str]]
-    """For each layout that fits, each state's cell of the table."""
+    entries: Entries
 
 
 def read(data: bytes, grid: Grid, infinite: Mask, limit: int) -> Reading:
@@ -60,6 +64,11 @@ def read(data: bytes, grid: Grid, infinite: Mask, limit: int) -> Reading:
         return Reading("policy", entries)
     if few_numbers and moves[0].size > values[0].body_size:
         raise InputError(moves[0].misfit(grid.states, needed, arrows.ENTRY))
+    if re.search(rb"\{\s*\(\s*\d+\s*,\s*\d+\s*\)\s*:", data):
+        raise InputError(
+            "This is a dictionary, whose keys may be (x, y) or (row, column). "
+            "Print it as a table, top row first."
+        )
     raise InputError(values[0].misfit(grid.states, needed, "a number"))
 
 
@@ -71,9 +80,7 @@ def _values_of_json(data: bytes) -> bytes:
         return data
 
 
-def _first_fit(
-    tables: Sequence[Table], grid: Grid, states: Indices, needed: Mask
-) -> dict[str, list[str]]:
+def _first_fit(tables: Sequence[Table], grid: Grid, states: Indices, needed: Mask) -> Entries:
     for table in tables:
         # A reading that has lost most of the entries was cut at the wrong marks.
         if not table.size or 2 * table.size < tables[0].size:

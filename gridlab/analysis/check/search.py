@@ -10,17 +10,14 @@ from itertools import chain, combinations, islice, product
 
 import numpy as np
 
-from gridlab.analysis import summary
 from gridlab.analysis.check import estimation, mistakes
-from gridlab.analysis.check.mistakes import Mistake
-from gridlab.analysis.check.reading import AS_DRAWN
+from gridlab.analysis.check.mistakes import Mistake, layout_of
 from gridlab.analysis.check.report import Kind
 from gridlab.analysis.check.trials import Finding, Trials, endings, sweeps
 from gridlab.core import kernels
 from gridlab.core.arrays import Floats, Mask, Values
 from gridlab.worlds.experiment import Experiment
 from gridlab.worlds.settings import POLICY_ITERATIONS
-from gridlab.worlds.world import World
 
 type Mistakes = tuple[Mistake, ...]
 
@@ -39,6 +36,8 @@ _ESTIMATED_SWEEPS = 200
 """A number is estimated together with a sweep up to this one."""
 _TRIES = 3
 """The best starts that are followed; the misfit of a slip often has several minima."""
+_ROUND_DIGITS = 2
+"""A number of up to this many decimals is one that somebody may have chosen."""
 _KEPT_VALUES = 2_000_000
 _FAR = 1e100
 
@@ -71,45 +70,58 @@ class Search:
         self.world = trials.world
         self.margin = tolerance + 1e-9 * (1 + _largest(next(iter(tables.values())).ravel()))
         """The tolerance with room for rounding, for tests that only rule candidates out."""
+        self.known = [*mistakes.of_the_model(self.world), *mistakes.of_the_layout(tables)]
+        self.lasting = [mistake for mistake in self.known if not mistake.primed]
+        """The known mistakes that still show once the values have converged."""
 
     def findings(self) -> Iterator[Iterator[Finding]]:
         """Yield the findings with one mistake, then those with two."""
-        layouts = [mistakes.of_the_layout(name) for name in self.tables if name != AS_DRAWN]
-        known = [*mistakes.of_the_model(self.world), *layouts]
-        finished = [mistake for mistake in known if not mistake.primed]
+        yield chain(self._stopped_early(()), self._singles())
         yield chain(
-            self._stopped_early(()),
-            *(self._finished((mistake,)) for mistake in finished),
-            *(self._estimated((), (kind,)) for kind in STARTS),
-        )
-        yield chain(
-            *(self._finished(pair) for pair in combinations(finished, 2) if _differ(*pair)),
-            *(self._stopped_early((m,)) for m in [*mistakes.of_the_sweeps(self.world), *known]),
-            *(self._estimated((m,), (k,)) for m, k in product(finished, STARTS) if m.kind != k),
+            self._pairs(),
+            *(self._stopped_early((m,)) for m in mistakes.of_the_sweeps(self.world)),
+            *(self._stopped_early((m,)) for m in self.known),
+            *(self._estimated((m,), (k,)) for m, k in product(self.lasting, STARTS) if m.kind != k),
             *(self._estimated((), (kind,), early=True) for kind in STARTS),
             self._estimated((), tuple(STARTS)),
         )
 
+    def plain_findings(self) -> Iterator[Iterator[Finding]]:
+        """Yield only the findings that leave next to nothing to fit: no sweep, no odd number."""
+        yield (found for found in self._singles() if found.digits <= _ROUND_DIGITS)
+        yield self._pairs()
+
+    def _singles(self) -> Iterator[Finding]:
+        for mistake in self.lasting:
+            yield from self._finished((mistake,))
+        for kind in STARTS:
+            yield from self._estimated((), (kind,))
+
+    def _pairs(self) -> Iterator[Finding]:
+        for first, second in combinations(self.lasting, 2):
+            if first.kind != second.kind:
+                yield from self._finished((first, second))
+
     def _given(self, made: Mistakes, experiment: Experiment) -> Values:
         """Return the table in an experiment's state order, as these mistakes lay it out."""
-        return experiment.grid.from_table(self.tables[_layout(made)])
+        return experiment.grid.from_table(self.tables[layout_of(made)])
 
     def _finished(self, made: Mistakes) -> Iterator[Finding]:
         """Yield a finding if the table is the fixed point or the finished run of these mistakes."""
-        if _layout(made) not in self.tables:
+        if layout_of(made) not in self.tables:
             return
         plain = self.trials.make(made, sweeps=0)
         given = self._given(made, plain)
         if self.world.settings.sweeps is None and _largest(backed_up(plain, given)) > self._slack:
             return
-        for _, solution in endings(self.trials.make(made)):
+        for solution, _ in endings(self.trials.make(made)):
             if not differing(given, solution.values, self.tolerance).any():
-                yield Finding(made)
+                yield Finding(made, miss=_largest(given - solution.values))
                 return
 
     def _stopped_early(self, made: Mistakes) -> Iterator[Finding]:
         """Yield a finding if the table is one of the sweeps of these mistakes."""
-        if _layout(made) not in self.tables:
+        if layout_of(made) not in self.tables:
             return
         experiment = self.trials.make(made, sweeps=0)
         given = self._given(made, experiment)
@@ -120,19 +132,23 @@ class Search:
         # At γ = 1 the values can grow for ever, but then they do not come back.
         reach = 10 * (_largest(given) + np.abs(experiment.grid.rewards).max() + 1)
         steps = sweeps(experiment, max(least, self.tolerance / 1e4, 1e-13))
+        before = np.full(len(given), _FAR)
         for sweep, v in enumerate(islice(steps, _LAST_SWEEP + 1)):
             if experiment.settings.gamma == 1 and _largest(v) > reach:
                 return
             is_close = kernels.distance(v, given) <= self.margin
             if is_close and not differing(given, v, self.tolerance).any():
-                yield Finding((_at_sweep(self.world, experiment, sweep), *made), 1)
+                change = kernels.distance(before, v)
+                early = mistakes.at_sweep(self.world, experiment.settings, sweep, change)
+                yield Finding((early, *made), digits=min(sweep, 1))
                 return
+            before = v
 
     def _estimated(
         self, made: Mistakes, kinds: tuple[Kind, ...], *, early: bool = False
     ) -> Iterator[Finding]:
         """Yield a finding if some values of these numbers, with these mistakes, give the table."""
-        if _layout(made) not in self.tables:
+        if layout_of(made) not in self.tables:
             return
         settings, rules = self.world.settings, self.world.rules
         own = np.array([settings.gamma if kind == "gamma" else rules.slip for kind in kinds])
@@ -149,8 +165,8 @@ class Search:
                 continue
             tried.add(tuple(x))
             for found in test(with_numbers(x)):
-                if digits <= 2 or self._matters(found.mistakes, kinds):
-                    yield Finding(found.mistakes, found.digits + digits * len(kinds))
+                if digits <= _ROUND_DIGITS or self._matters(found.mistakes, kinds):
+                    yield found._replace(digits=found.digits + digits * len(kinds))
                 return
 
     def _estimates(
@@ -205,7 +221,7 @@ class Search:
     def _tables(self, made: Mistakes, early: bool) -> Floats:
         """Return the tables that these mistakes may have given, one a row."""
         if not early:
-            return next(endings(self.trials.make(made)))[1].values[None]
+            return next(endings(self.trials.make(made))).solution.values[None]
         experiment = self.trials.make(made, sweeps=0)
         count = min(_ESTIMATED_SWEEPS, _KEPT_VALUES // experiment.grid.n_states) + 1
         return np.array(list(islice(sweeps(experiment, self.tolerance / 100), count)))
@@ -214,7 +230,7 @@ class Search:
         """Say whether odd numbers explain enough; a slip of the pen can be fitted too."""
         for kind in kinds:
             experiment = self.trials.make([mistake for mistake in made if mistake.kind != kind])
-            _, without = next(endings(experiment))
+            without = next(endings(experiment)).solution
             given = self._given(made, experiment)
             if differing(given, without.values, 2 * self.tolerance).sum() <= len(kinds):
                 return False
@@ -224,25 +240,6 @@ class Search:
     def _slack(self) -> float:
         """The most that a backup changes a table which is a rounded, finished run."""
         return 2 * self.margin + self.world.settings.epsilon
-
-
-def _at_sweep(world: World, experiment: Experiment, sweep: int) -> Mistake:
-    step = summary.step_name(experiment.settings)
-    if world.settings.sweeps is not None:
-        message = f"This is {step} {sweep:,}, not {step} {world.settings.sweeps:,}."
-    elif sweep:
-        message = f"This is {step} {sweep:,}; it has not converged yet."
-    else:
-        message = f"These are the starting values; no {step} has been done yet."
-    return Mistake("sweeps", message, partial(World.with_settings, sweeps=sweep))
-
-
-def _layout(made: Mistakes) -> str:
-    return next((mistake.layout for mistake in made if mistake.kind == "layout"), AS_DRAWN)
-
-
-def _differ(first: Mistake, second: Mistake) -> bool:
-    return first.kind != second.kind
 
 
 def _largest(v: Values) -> float:
