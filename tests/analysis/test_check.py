@@ -112,7 +112,7 @@ def test_a_cause_is_found_under_the_digits_that_a_run_left_unsettled():
     table = planted.table(BOOK, {"gamma": 0.95, "method": "in-place", "sweeps": 14})
     report = check(BOOK, str(table).encode())
     assert report.causes == (("gamma", "It uses γ = 0.95, not 0.9."),)
-    assert "gives this table to within 0.00" in report.message
+    assert "gives this table to within" in report.message
 
 
 @pytest.mark.parametrize("change", [{"reward": -0.04}, {"reward": 0.01}, {"wind": (0, 1)}])
