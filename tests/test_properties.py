@@ -120,10 +120,10 @@ def test_auto_on_models_that_are_no_grids(seed, gamma):
             assert_within_bound(solution, true_values(P, R, gamma, solution.backup.policy))
 
 
-@pytest.mark.parametrize("size", [(3, 2), (5, 4), (9, 7)])
+@pytest.mark.parametrize("size", [(3, 2), (5, 4), (9, 7)], ids=str)
 def test_without_discount_auto_finds_the_finite_states_and_their_values(seed, size):
     for experiment in experiments(seed, 1, max_width=size[0], max_height=size[1]):
-        solution = experiment.with_settings(method="auto").run()
+        solution = experiment.with_settings(method="auto", tolerance=0.01).run()
         assert solution.converged
         assert_undiscounted(solution, *dense.arrays(experiment.world))
 

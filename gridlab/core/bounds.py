@@ -7,6 +7,7 @@ For u, add to v a multiple of the most steps that actions tied for best can take
 checked after they are computed, so an inexact solve can lose the bound but never falsify it.
 """
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -28,30 +29,34 @@ ROUNDS = 12
 """A count of steps that takes more rounds than this is not worth the wait."""
 
 
-def undiscounted_bound(backup: Backup, v: Values) -> float | None:
-    """Return a number no less than the error of v in its finite states, if one can be proved."""
+def undiscounted_bounds(backup: Backup, v: Values) -> tuple[float, float]:
+    """Bound the distance from v to what a policy collects, and to v*; ∞ where nothing is proved.
+
+    Only the finite states count.
+    """
     long_run = backup.long_run
     assert long_run
     v = np.where(long_run.finite, v, 0)
     rounding, process = backup.rounding(v), long_run.solvable
     if process.n_actions == 1:
-        return _from_policy(process, v, rounding)
+        collected = _from_policy(process, v, rounding)
+        return collected, collected
     process = MDP(*rewriting.follow(process.arrays, long_run.ending_policy(v)))
-    below, above = _from_policy(process, v, rounding), _from_above(long_run, v, rounding)
-    return None if below is None or above is None else max(below, above)
+    collected = _from_policy(process, v, rounding)
+    return collected, max(collected, _from_above(long_run, v, rounding))
 
 
-def _from_policy(process: MDP, v: Values, rounding: float) -> float | None:
+def _from_policy(process: MDP, v: Values, rounding: float) -> float:
     """Bound the distance from v to the values of a process that is sure to end."""
     residual = kernels.distance(kernels.action_values(process.arrays, 1.0, v).ravel(), v)
     steps = linear.values((np.ones((len(v), 1)), *process.arrays[1:]), 1.0, 0.01)
     least_drop = (steps - process.expected(steps).ravel()).min() - process.rounding(steps)
     if not (least_drop > 0.5 and steps.min() > 0):
-        return None
+        return math.inf
     return float((residual + rounding) * steps.max() / least_drop)
 
 
-def _from_above(long_run: LongRun, v: Values, rounding: float) -> float | None:
+def _from_above(long_run: LongRun, v: Values, rounding: float) -> float:
     """Bound v* − v. Resting actions need no check, since u is level within each of their loops."""
     model, rests = long_run.solvable, any_action(long_run.resting)
 
@@ -69,5 +74,5 @@ def _from_above(long_run: LongRun, v: Values, rounding: float) -> float | None:
     a_step = 2 * gains[checked].max(initial=0)
     slack = gains + a_step * (model.expected(steps) - steps[:, None] + 0.01)
     if not (steps.max() < MOST_STEPS and (slack[checked] <= 0).all()):
-        return None
+        return math.inf
     return float((u - v).max() + a_step * steps.max())

@@ -73,7 +73,8 @@ def values(
         finished = residual <= aim or (residual <= 2 * noise and not search.gained(2))
         if finished or len(residuals) > rounds or out_of_time(doing):
             return Result(search.v, residuals, finished)
-        search.small = aim / 2
+        # Without a discount nothing undoes a change made by rounding, so a loop would drift.
+        search.small = aim / 2 if gamma < 1 else max(aim, noise) / 2
         search.v = next(steps)
 
 

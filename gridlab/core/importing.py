@@ -8,6 +8,7 @@ lazy from scipy.sparse import csr_array, issparse
 
 from gridlab.core import checks
 from gridlab.core.arrays import Floats, Indices
+from gridlab.core.dust import without_dust
 from gridlab.errors import InputError
 
 LARGEST_REWARD = 1e100
@@ -60,7 +61,8 @@ def from_gymnasium(env: Any) -> tuple[Floats, Indices, Indices, Floats, Floats]:
             f"{successors[outside.argmax()]:g}; the states are 0 to {n - 1}"
         )
     chances, led_to = _normalised(chances, starts, n_actions), successors.astype(np.int32)
-    rewards = np.add.reduceat(chances * paid, starts[:-1]).reshape(n, n_actions)
+    sums, sizes = np.add.reduceat([chances * paid, chances * np.abs(paid)], starts[:-1], axis=1)
+    rewards = without_dust(sums, sizes).reshape(n, n_actions)
     _check_rewards(rewards, "P")
     chances[terminated != 0] = 0
     return rewards, starts, led_to, chances, paid.copy()

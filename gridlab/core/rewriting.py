@@ -4,6 +4,8 @@ import numpy as np
 
 from gridlab.core.arrays import Floats, Indices, Policy
 from gridlab.core.compiling import FLOAT, INTEGER, MODEL, TABLE, Model, compiled, inlined
+from gridlab.core.dust import DUST
+from gridlab.core.kernels import ROUNDING
 
 type Rows = tuple[Indices, Indices, Floats, Indices]
 """Rows being written: starts, successors, probabilities, and each successor's latest slot."""
@@ -47,17 +49,18 @@ def follow(model: Model, policy: Policy) -> tuple[Floats, Indices, Indices, Floa
     rows = _empty_rows(n_states, min(taken * longest, len(successors)) + width * (n_states + 1))
     end = 0
     for s in range(n_states):
-        first, reward = end, 0.0
+        first, reward, size = end, 0.0, 0.0
         for a in range(n_actions):
             share, row = policy[s, a], s * n_actions + a
             if share > 0:
                 reward += share * rewards[s, a]
+                size += share * abs(rewards[s, a])
                 for k in range(np.uint32(starts[row]), np.uint32(starts[row + 1])):
                     end = _merge(rows, first, end, successors[k], share * probabilities[k])
         for i in range(width):
             rows[1][np.uint64(end + i)], rows[2][np.uint64(end + i)] = s, 0
         end = max(end, first + width)
-        r[s, 0], rows[0][s + 1] = reward, end
+        r[s, 0], rows[0][s + 1] = 0 if abs(reward) < DUST * size else reward, end
     return r, rows[0], rows[1][:end], rows[2][:end]
 
 
@@ -73,10 +76,13 @@ def without_self_loops(model: Model, gamma: float) -> Model:
         for a in range(r.shape[1]):
             row = s * r.shape[1] + a
             first, end = np.uint32(starts[row]), np.uint32(starts[row + 1])
-            stays = 0.0
+            total, leaves = 0.0, 0.0
             for k in range(first, end):
-                stays += probabilities[k] * (successors[k] == s)
-            repeats = 1 / max(1 - gamma * stays, 1 - gamma, 1e-100)
+                total += probabilities[k]
+                leaves += probabilities[k] * (successors[k] != s)
+            # 1 − p is summed from the other outcomes: a subtraction would magnify its rounding.
+            leaves += 1 - total if total < 1 - ROUNDING else 0
+            repeats = 1 / max(1 - gamma + gamma * leaves, 1e-100)
             r[s, a] = rewards[s, a] * repeats
             for k in range(first, end):
                 p[k] = gamma * repeats * probabilities[k] * (successors[k] != s)

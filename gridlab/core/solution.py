@@ -36,7 +36,7 @@ class Status(StrEnum):
     CAPPED = "capped"
     OUT_OF_TIME = "out of time"
     ROUNDING = "limited by rounding"
-    """The values are as good as floating point allows, but their bound is above the tolerance."""
+    """The values are as good as floating point allows, but not proved within the tolerance."""
     ELSEWHERE = "elsewhere"
     """At γ = 1 the sweeps settled, but on a solution of the equations that is not the values."""
 

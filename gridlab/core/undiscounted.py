@@ -32,6 +32,9 @@ EVEN = 1e-9
 TRIAL_SWEEPS = 64
 """So many sweeps show of most loops that they lose, at less cost than solving them."""
 
+TIE_WIDTHS = (4, 4e2, 4e4, 4e6)
+"""Ever wider ties, as multiples of what rounding can do to one backup."""
+
 SETTLING = 50
 """Values that still rise are given room for so many more rises before they count as too low."""
 
@@ -85,15 +88,22 @@ class LongRun:
     @cached_property
     def finishing(self) -> Mask:
         """Actions that rest wherever that is possible, and else are sure to finish or to rest."""
-        goal = first_of(self.resting, self.graph.ending) & self.allowed
-        return self.graph.toward(goal, self.allowed)
+        return self._settling & self.allowed
+
+    @cached_property
+    def _settling(self) -> Mask:
+        goal = first_of(self.resting, self.graph.ending) & self._safe
+        return self.graph.toward(goal, self._safe)
 
     @cached_property
     def gaining(self) -> Mask:
-        """For the states without a finite value, the actions that head for endless gains."""
+        """For the states without a finite value, the actions that head for endless gains.
+
+        A safe state takes no gamble, which would spoil the +∞ of the states that lead to it.
+        """
         graph = self.graph
-        heading = (graph.toward(self._gaining, ways) for ways in (self._safe, graph.everything))
-        return first_of(*heading) & ~self.finite[:, None]
+        safely, anyhow = (graph.toward(self._gaining, by) for by in (self._safe, graph.everything))
+        return first_of(safely, self._settling, anyhow) & ~self.finite[:, None]
 
     def attaining(self, best: Mask, v: Values, error: float) -> Mask:
         """Narrow the best actions to those that finish, or that rest where nothing more is won."""
@@ -110,17 +120,28 @@ class LongRun:
         """
         chosen, resting = self.finishing, any_action(self.resting)
         if v is not None:
-            model, error = self.solvable, self.solvable.rounding(v)
-            q = kernels.action_values(model.arrays, 1.0, v)
-            best = q >= np.asfortranarray(q).max(axis=1, keepdims=True) - 4 * error
-            resting &= v <= 4 * error
-            goal = (best & self.graph.ending) | resting[:, None]
-            heading = self.graph.toward(goal & self.allowed, best & self.allowed)
-            resting |= any_action(self.resting) & ~any_action(heading)
+            heading, content = self._greedy_ways_out(v)
+            resting &= content | ~any_action(heading)
             chosen = first_of(heading, chosen)
         policy: Policy = np.eye(self.mdp.n_actions).take(chosen.argmax(axis=1), axis=0)
         policy[resting] = 0
         return policy
+
+    def _greedy_ways_out(self, v: Values) -> tuple[Mask, Mask]:
+        """Return best actions that head for the end or for a state content to rest, and those.
+
+        Rounding can lift a loop above the way out of it, so ties widen until each state has one.
+        """
+        q, error = kernels.action_values(self.solvable.arrays, 1.0, v), self.solvable.rounding(v)
+        losses = np.asfortranarray(q).max(axis=1, keepdims=True) - q
+        content, heading = any_action(self.resting) & (v <= 4 * error), ~self.graph.everything
+        for width in TIE_WIDTHS:
+            best = (losses <= width * error) & self.allowed
+            goal = (best & self.graph.ending) | (content[:, None] & self.allowed)
+            heading = first_of(heading, self.graph.toward(goal, best))
+            if any_action(heading)[self.finite].all():
+                break
+        return heading, content
 
     def values(self, target: float = 0.0, rounds: int = fast.MAX_ROUNDS) -> fast.Result:
         """Solve the finite states until the residual is at most `target`; the others get 0."""

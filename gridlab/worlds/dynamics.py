@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from gridlab.core.arrays import Floats, Indices, Mask
+from gridlab.core.dust import without_dust
 from gridlab.errors import InputError
 from gridlab.worlds.moves import MOVES
 from gridlab.worlds.world import Rules
@@ -37,12 +38,15 @@ def build_mdp(grid: Grid) -> MDP:
     if rules.pay == "enter":
         paid[:, ends] = 0
         for tile, states in targets.items():
-            paid[:, grid.tile == tile] = grid.rewards[states].mean()
+            there = grid.rewards[states]
+            paid[:, grid.tile == tile] = without_dust(there.mean(), np.abs(there).mean())
 
     payments = np.ascontiguousarray(paid.T).take(turned, axis=1)
     probabilities = np.tile(chances, (grid.n_states, 1, 1))
     probabilities[~grid.steerable] = np.eye(chances.shape[1])[0]
     rewards = np.einsum("sak,sak->sa", probabilities, payments, order="C")
+    if chances.shape[1] > 1:
+        rewards = without_dust(rewards, np.einsum("sak,sak->sa", probabilities, np.abs(payments)))
     probabilities[ends] = 0
     mdp = MDP(
         rewards=rewards,

@@ -90,6 +90,40 @@ def test_without_discount_the_mean_reward_of_a_loop_decides(rewards, value):
     np.testing.assert_array_equal(gl.solve(loop, gamma=1).values, [value, value])
 
 
+def test_rounding_does_not_lift_the_values_of_a_loop_that_pays_nothing():
+    world = CORRIDOR.with_rules(moves=["up", "right", "down", "left"], slip=0.2)
+    solution = gl.solve(world.replace(map=["G.."]).to_mdp(), gamma=1)
+    assert np.abs(solution.values - [0, 1, 1]).max() <= solution.error_bound < 1e-13
+
+
+def test_rewards_that_cancel_leave_nothing_to_add_up():
+    thirds = gl.MDP.from_arrays([[[1]] * 3], [[0.1, 0.2, -0.3]])
+    assert gl.evaluate(thirds, gl.uniform_policy(thirds), gamma=1).values.tolist() == [0]
+    tiles = {".": {}, "T": {"reward": 2, "then": [[1, 0]]}}
+    rules = {"moves": ["left"], "slip": 2 / 3, "bump": -1}
+    world = gl.World.parse({"map": ["T."], "tiles": tiles, "rules": rules})
+    assert gl.solve(world.to_mdp(), gamma=1).values.tolist() == [0, 0]
+
+
+def test_the_policy_collects_an_endless_gain_without_a_gamble():
+    _, tempted, gain, loss, rest = np.eye(5)
+    P = [[(tempted + gain) / 2] * 2, [(gain + loss) / 2, rest], [gain] * 2, [loss] * 2, [rest] * 2]
+    mdp = gl.MDP.from_arrays(P, np.outer(2 * gain - loss, [1, 1]))
+    solution = gl.solve(mdp, gamma=1)
+    np.testing.assert_array_equal(solution.values, [np.inf, np.nan, np.inf, -np.inf, 0])
+    assert gl.evaluate(mdp, solution.policy, gamma=1).values[0] == np.inf
+
+
+@pytest.mark.parametrize("method", ["auto", "direct"])
+def test_values_that_rounding_swamps_have_not_converged(method):
+    upstream = (
+        CORRIDOR.replace(map=["......G"]).with_tile(".", reward=-1).with_rules(slip_back=1e-3)
+    )
+    world = upstream.with_settings(gamma=1, policy="← " * 7, method=method)
+    solution = gl.Experiment(world).run()
+    assert (solution.converged, solution.error_bound) == (False, None)
+
+
 @pytest.mark.parametrize("gamma", [0, 1, np.float32(0.5)])
 def test_no_input_waits_for_the_compiler(gamma):
     diagonal = CORRIDOR.with_rules(moves=["stay", "up-right", "left"], slip=0.2, slip_back=0.1)
