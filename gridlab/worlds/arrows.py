@@ -28,9 +28,8 @@ def tables(readings: Sequence[cells.Rows]) -> list[Table]:
     """Return the readings as tables of moves, the fullest first."""
     # Rows may also be written without spaces, one move a cell.
     unspaced = [[*row[0]] if len(row) == 1 and _is_run(row[0]) else row for row in readings[-1]]
-    found = [Table(rows, lambda cell: bool(_CELL.fullmatch(cell))) for rows in readings]
-    found.sort(key=lambda table: table.rank)
-    return [*found, Table(unspaced, lambda cell: bool(_CELL.fullmatch(cell)))]
+    found = sorted((Table(rows, _is_entry) for rows in readings), key=lambda table: table.rank)
+    return [*found, Table(unspaced, _is_entry)]
 
 
 def chosen(entries: Sequence[str], grid: Grid) -> Mask:
@@ -55,6 +54,10 @@ def read_policy(data: bytes, grid: Grid, limit: int = cells.MAX_UPLOAD) -> str:
             moves = grid.to_table(chosen(entries, grid), False)
             return policy_tables.write(moves, grid.world.rules.moves)
     raise InputError(found[0].misfit(grid.states, grid.steerable, ENTRY))
+
+
+def _is_entry(cell: str) -> bool:
+    return bool(_CELL.fullmatch(cell))
 
 
 def _is_run(text: str) -> bool:

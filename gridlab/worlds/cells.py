@@ -7,6 +7,7 @@ decided here: the caller knows what its cells look like, and picks the reading t
 import csv
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 
 from gridlab.errors import InputError
@@ -24,7 +25,7 @@ QUOTED = r"""[bu]?'([^'\n]*)'|[bu]?"([^"\n]*)\""""
 
 _TERMINAL_MARKS = re.compile(r"\x1b\[[0-9;]*m|\b(In |Out)\[\d+\]:")
 """Colour codes, and a notebook's prompts."""
-_SPACE_IN_LABEL = re.compile(r"\b(row|col|column) (?=\d+:?(\s|$))", re.IGNORECASE)
+_SPACE_IN_LABEL = re.compile(r" ((?<=row )|(?<=col )|(?<=column ))(?=\d+:?(\s|$))", re.IGNORECASE)
 _LATEX_SYMBOLS = frozendict(
     uparrow="↑",
     rightarrow="→",
@@ -39,6 +40,7 @@ _LATEX_SYMBOLS = frozendict(
     circ="○",
     infty="∞",
 )
+_ENVIRONMENT = (r"\begin", r"\end")
 _LATEX_LAYOUT = re.compile(
     r"\\begin\{(tabular|array)\}(\[\w\])?\{([^{}]|\{([^{}]|\{[^{}]*\})*\})*\}"
     r"|\\(begin|end|cline|cellcolor|rowcolor|textcolor|color|label|phantom)(\[\w*\])?\{[^{}]*\}"
@@ -86,7 +88,8 @@ def is_counting(cells: Sequence[str]) -> bool:
 
 
 def _cuts(text: str) -> Iterator[Rows]:
-    text = _TERMINAL_MARKS.sub("", text)
+    if "[" in text:
+        text = _TERMINAL_MARKS.sub("", text)
     lines = text.splitlines()
     if re.search(r"[(\[]\s*\(", text):
         yield _bracketed(text, tuples=True)
@@ -101,7 +104,7 @@ def _cuts(text: str) -> Iterator[Rows]:
     for separator in "\t;,":
         if separator in text or (separator == "," and '"' in text):
             yield [_separated(line, separator) for line in lines]
-    yield [line.split() for line in _SPACE_IN_LABEL.sub(r"\1", text).splitlines()]
+    yield [line.split() for line in _SPACE_IN_LABEL.sub("", text).splitlines()]
 
 
 def _bracketed(text: str, *, tuples: bool = False) -> Rows:
@@ -130,9 +133,10 @@ def _unwrapped(lines: Sequence[str]) -> Rows:
 def _latex(lines: Sequence[str]) -> Rows:
     text = "\n".join(re.sub(r"(?<!\\)%.*", "", line) for line in lines)
     # What stands before or after an environment is no part of its first or last row.
-    text = _LATEX_LAYOUT.sub(lambda found: r"\\" * found[0].startswith((r"\be", r"\en")), text)
+    text = _LATEX_LAYOUT.sub(lambda found: r"\\" if found[0].startswith(_ENVIRONMENT) else "", text)
+    plain = cache(_without_markup)
     return [
-        [_without_markup(cell) for cell in re.split(r"(?<!\\)&", row)]
+        [plain(cell) for cell in re.split(r"(?<!\\)&", row)]
         for row in re.split(r"\\\\(?:\[\w*\])?", text)
     ]
 

@@ -19,10 +19,12 @@ class Table:
     def __init__(self, rows: Rows, is_entry: Callable[[str], bool]) -> None:
         self.entries = {cell for cell in set().union(*rows) if is_entry(cell)}
         self.rows = [row for row in rows if not self.entries.isdisjoint(row)]
+        self._all_rows = rows
         self.size = sum(sum(map(self.entries.__contains__, row)) for row in self.rows)
         self.rank = -self.size, sum(sum(map(bool, row)) for row in self.rows)
         """Sorts first the reading with the most entries, and then with the fewest other cells."""
-        self._margins = [self._may_be_margin(row) for row in self.rows]
+        self._wordless = [self._is_data(row) for row in self.rows]
+        self._margins = list(map(self._may_be_margin, self.rows, self._wordless, strict=True))
         self.body_size = sum(
             sum(map(self.entries.__contains__, row[1:]))
             for row, margin in zip(self.rows, self._margins, strict=True)
@@ -68,12 +70,16 @@ class Table:
     def misfit(self, states: Indices, needed: Mask, entry: str) -> str:
         """Say why the table does not fit, where `entry` names what a cell should hold."""
         height, width = states.shape
-        if not self.rows:
+        # Rows of the right width are the table, even if none of their cells can be read.
+        as_wide = [row for row in self._all_rows if len(row) == width and any(row)]
+        if not self.rows and (width == 1 or len(as_wide) != height):
             return f"There is no table here. Write {height} rows of {width} cells, top row first."
         if any("..." in row for row in self.rows):
             return 'The table is cut short with "...". Print all of it, or save it as CSV.'
         blocks = [b for b in self._blocks(height) if len(b[0]) == width or len(b[-1]) == width]
-        rows = blocks[0] if blocks else [row for row in self.rows if self._is_data(row)]
+        rows = blocks[0] if blocks else list(compress(self.rows, self._wordless))
+        if len(rows) != height == len(as_wide):
+            rows = as_wide
         if len(rows) == height:
             for number, (row, line) in enumerate(zip(rows, states, strict=True), 1):
                 if len(row) != width:
@@ -93,12 +99,12 @@ class Table:
 
     def _is_data(self, row: Sequence[str]) -> bool:
         """Say whether a row has no words but the kind that stands for a wall."""
-        words = {cell.lower() for cell in row if cell not in self.entries and len(cell) > 1}
+        words = {cell.lower() for cell in set(row) - self.entries if len(cell) > 1}
         return not any(any(map(str.isalpha, word)) for word in words - _WALL_WORDS)
 
-    def _may_be_margin(self, row: Sequence[str]) -> bool:
-        entries = [cell for cell in row if cell in self.entries]
-        is_prose = "=" in row or not self._is_data(row)
+    def _may_be_margin(self, row: Sequence[str], is_wordless: bool) -> bool:
+        entries = list(filter(self.entries.__contains__, row))
+        is_prose = "=" in row or not is_wordless
         return is_counting(entries) or (is_prose and 2 * len(entries) <= sum(map(bool, row)))
 
     def _blocks(self, height: int) -> Iterator[Rows]:
@@ -107,9 +113,7 @@ class Table:
         tops = range(max(body[-1] + 1 - height, 0), min(body[0], len(self.rows) - height) + 1)
         # A header stands above its table, and words are less likely part of it than numbers are.
         tops = tops[:_MARGIN_ROWS][::-1]
-        for top in sorted(
-            tops, key=lambda top: -sum(map(self._is_data, self.rows[top : top + height]))
-        ):
+        for top in sorted(tops, key=lambda top: -sum(self._wordless[top : top + height])):
             block = self.rows[top : top + height]
             starts = [next(i for i, cell in enumerate(row) if cell) for row in block]
             labels = [row[start] for row, start in zip(block, starts, strict=True)]

@@ -58,13 +58,12 @@ def read(
         text = cells.as_text(data)
         return links.from_link(text) if links.is_link(text) else files.from_toml(text)
     model = like or _PLAIN
+    if model.settings.painted:
+        model = model.with_settings(policy="optimal")
     return model.replace(
         name="".join(filter(str.isprintable, PurePath(name).stem))[:200],
         source="",
         map=maps.read(data, model.tiles, limit),
-        settings=model.settings.replace(policy="optimal")
-        if model.settings.painted
-        else model.settings,
     )
 
 

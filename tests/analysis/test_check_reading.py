@@ -93,6 +93,14 @@ def test_one_tolerance_serves_the_table(table, decimals):
     assert (report.decimals, report.tolerance) == (decimals, pytest.approx(0.5 * 10**-decimals))
 
 
+def test_two_sheets_of_values_are_ambiguous():
+    book, file = openpyxl.load_workbook(io.BytesIO(FORMS["xlsx"])), io.BytesIO()
+    book.copy_worksheet(book.active)["C4"] = 0.5
+    book.save(file)
+    with pytest.raises(gl.InputError, match="Several sheets"):
+        check(BOOK, file.getvalue())
+
+
 def test_the_label_of_a_single_row_is_no_value():
     report = check(gl.World(map=["SG#"]), b"|y|0|1|2|\n|0|100|100||")
     assert report.given.tolist() == [100, 100]
@@ -130,6 +138,8 @@ def test_forms_of_a_policy(table):
         (CSV.replace("0.43", "0.4x"), "Row 3, column 2 has '0.4x'"),
         (CSV.replace("-1.00", "(1.00)"), r"'\(1.00\)' is not a number"),
         ("{(0, 0): 0.49, (1, 0): 0.43}", "dictionary"),
+        ("64% 74% 85% 100%\n57% # 57% -100%\n49% 43% 48% 28%", "has '64%'. Write a number"),
+        ("E E E .\nN # N .\nN W N W", "Row 1, column 1 has 'E'"),
         (CSV + CSV, "4 cells wide and 6 high"),
         (SPACED.replace(" 0.28", ""), "Row 3 of the table has 3 cells"),
         (np.array2string(np.ones((50, 50))), "cut short"),

@@ -1,7 +1,7 @@
 """Numbers as tables print them, and how many decimal places they claim."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Set
 
 from gridlab.errors import InputError
 
@@ -21,15 +21,14 @@ def is_number(cell: str) -> bool:
     return len(cell) <= _LONGEST and not cell.endswith(",") and bool(_NUMBER.fullmatch(cell))
 
 
-def read(cells: Iterable[str], largest: float) -> tuple[dict[str, float], int]:
+def read(cells: Set[str], largest: float) -> tuple[dict[str, float], int]:
     """Return each number's value, and the finest decimal place that any of them uses.
 
     `largest` is the size of the values that are expected, and says if thousands are likely.
     """
-    distinct = set(cells)
-    numbers = {cell: found for cell in distinct if (found := _NUMBER.fullmatch(cell))}
+    numbers = {cell: found for cell in cells if (found := _NUMBER.fullmatch(cell))}
     # A letter may stand for an exit's value, but a misprinted number must not go unchecked.
-    if odd := [cell for cell in distinct - numbers.keys() if re.search(r"\d", cell)]:
+    if odd := [cell for cell in cells - numbers.keys() if re.search(r"\d", cell)]:
         raise InputError(f"{min(odd)!r:.30} is not a number. Write it as in -1.25.")
     written = {found["digits"] for found in numbers.values()} - {None}
     marks = {_decimal_mark(digits) for digits in written if not _GROUPED.fullmatch(digits)} - {""}

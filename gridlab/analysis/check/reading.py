@@ -11,7 +11,7 @@ import numpy as np
 from gridlab.analysis.check import numbers
 from gridlab.core.arrays import Indices, Mask
 from gridlab.errors import InputError
-from gridlab.worlds import arrows, cells
+from gridlab.worlds import arrows, cells, policy_tables
 from gridlab.worlds.grid import Grid
 from gridlab.worlds.layouts import Table
 
@@ -52,6 +52,8 @@ def read(data: bytes, grid: Grid, infinite: Mask, limit: int) -> Reading:
     if max(map(len, readings)) > 2 * grid.states.size + _SPARE_ROWS:
         raise InputError("This has far more rows than the map has cells. Give one table only.")
     values = sorted((Table(rows, numbers.is_number) for rows in readings), key=lambda t: t.rank)
+    if cells.is_workbook(data):
+        _check_one_sheet(values, grid, needed)
     if entries := _first_fit(values, grid, grid.states, needed):
         return Reading("values", entries)
     finite = np.where(grid.to_table(infinite, True), -1, grid.states)
@@ -62,14 +64,16 @@ def read(data: bytes, grid: Grid, infinite: Mask, limit: int) -> Reading:
     few_numbers = values[0].body_size < max(needed.sum() / 2, 1)
     if few_numbers and (entries := _first_fit(moves, grid, grid.states, needed)):
         return Reading("policy", entries)
-    if few_numbers and moves[0].size > values[0].body_size:
+    has_moves = not moves[0].entries <= set(policy_tables.UNIFORM)
+    if few_numbers and has_moves and moves[0].size > values[0].body_size:
         raise InputError(moves[0].misfit(grid.states, needed, arrows.ENTRY))
     if re.search(rb"\{\s*\(\s*\d+\s*,\s*\d+\s*\)\s*:", data):
         raise InputError(
             "This is a dictionary, whose keys may be (x, y) or (row, column). "
             "Print it as a table, top row first."
         )
-    raise InputError(values[0].misfit(grid.states, needed, "a number"))
+    entry = "a number" if values[0].size else f"a number, or {arrows.ENTRY},"
+    raise InputError(values[0].misfit(grid.states, needed, entry))
 
 
 def _values_of_json(data: bytes) -> bytes:
@@ -78,6 +82,13 @@ def _values_of_json(data: bytes) -> bytes:
         return json.dumps(json.loads(data)["values"]).encode()
     except ValueError, KeyError, TypeError, RecursionError:
         return data
+
+
+def _check_one_sheet(sheets: Sequence[Table], grid: Grid, needed: Mask) -> None:
+    """Raise an InputError if the verdict would depend on the order of a workbook's sheets."""
+    fitting = [fit for sheet in sheets if (fit := _first_fit([sheet], grid, grid.states, needed))]
+    if any(fit != fitting[0] for fit in fitting):
+        raise InputError("Several sheets hold a table of values. Keep only the one to check.")
 
 
 def _first_fit(tables: Sequence[Table], grid: Grid, states: Indices, needed: Mask) -> Entries:

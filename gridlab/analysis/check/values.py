@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache, partial
 from itertools import chain, islice
 
 import numpy as np
@@ -15,6 +16,8 @@ from gridlab.analysis.check.trials import Ending, Trials
 from gridlab.core.arrays import Values
 from gridlab.worlds.experiment import Experiment
 
+_FINEST = 1e-9
+"""No match is claimed beyond this, since the answer has a rounding error of its own."""
 _LEFT_OVER = 0.01
 """The share of a table's difference that its causes may leave unexplained."""
 _FEW_CELLS = 3
@@ -43,7 +46,7 @@ def verdict(experiment: Experiment, answers: Iterator[Ending], entries: Entries)
     for ending in chain([first], answers) if AS_DRAWN in tables else ():
         if not differing(tables[AS_DRAWN], ending.solution.values, tolerance).any():
             name = wording.answer(experiment, ending)
-            message = f"The table matches {name}, to within {tolerance:g}."
+            message = f"The table matches {name}, to within {max(tolerance, _FINEST):g}."
             return replace(report_on(AS_DRAWN, ending.solution.values), match=True, message=message)
 
     conclusion = _search(trials, experiment, tables, expected, tolerance)
@@ -61,9 +64,11 @@ def verdict(experiment: Experiment, answers: Iterator[Ending], entries: Entries)
 def _as_numbers(entries: Entries, expected: Values) -> tuple[dict[str, Values], int]:
     """Return each layout's values, NaN where it has none, and the table's decimal places."""
     largest = np.abs(expected[np.isfinite(expected)]).max(initial=0)
+    # The layouts mostly hold the same cells, in another order.
+    read = cache(partial(numbers.read, largest=largest))
     tables, decimals = {}, []
     for layout, cells in entries.items():
-        values, places = numbers.read(cells, largest)
+        values, places = read(frozenset(cells))
         tables[layout] = np.array([values.get(cell, np.nan) for cell in cells])
         decimals.append(places)
     # What stands at a wall is not counted, and the first layout is the likeliest.
