@@ -215,13 +215,13 @@ def extrapolate(process: Model, gamma: float, v: Values, small: float) -> tuple[
                 new[s] += common * gamma / (1 - gamma)
             return new, True
         rate, last, before_last = np.sqrt(spread / before_last), spread, last
+        if residual > allowed:  # There is a flow: go on without momentum.
+            momentum, allowed, pace = 0.0, np.inf, 1.0
         if momentum == 0 and rate > 0.8 * gamma:
             if residual * pace ** (QUICK_SWEEPS - done) < small:
                 momentum, allowed = pace**2, 4 * residual
-            elif rate > 0.93:
+            elif spread * min(rate, gamma) ** (QUICK_SWEEPS - done) > small:
                 break
-        if residual > allowed:
-            break
         old, v, allowed = v, old, allowed * pace**0.7
     return new, False
 

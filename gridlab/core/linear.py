@@ -14,15 +14,18 @@ import numpy as np
 from gridlab.core import direct, kernels, rewriting
 from gridlab.core.arrays import Indices, Values
 from gridlab.core.budget import out_of_time
-from gridlab.core.compiling import MODEL, Model, compiled
+from gridlab.core.compiling import INDICES, MODEL, Model, compiled
 from gridlab.core.limits import OUTCOMES_A_CALL
 from gridlab.core.mdp import MDP
 
-FEW_NEIGHBOURS = 20
+FEW_NEIGHBOURS = 30
 """A state is eliminated if its ways in, times its ways out, are at most this."""
 
-SMALL = 24
+SMALL = 64
 """So few states are not worth another pass of elimination."""
+
+SHRINKING = 0.8
+"""Elimination goes on while a pass keeps less than this share of the outcomes."""
 
 _NOISE = np.sin(np.arange(1.0, 1010) ** 2)
 """BiCGSTAB breaks down on sparse residuals unless it tests them against something irregular."""
@@ -35,7 +38,7 @@ def values(process: Model, gamma: float, small: float) -> Values:
 
 def _by_elimination(process: Model, small: float) -> Values:
     rest, kept, dropped = rewriting.eliminate(process, FEW_NEIGHBOURS)
-    shrinking = len(kept) > SMALL and len(rest[2]) < 0.9 * len(process[2])
+    shrinking = len(kept) > SMALL and len(rest[2]) < SHRINKING * len(process[2])
     v = np.zeros(len(process[0]))
     v[kept] = _by_elimination(rest, small) if shrinking else _by_iteration(rest, small)
     kernels.sweep(process, 1.0, v, v, dropped)
@@ -63,13 +66,28 @@ def _by_iteration(process: Model, small: float) -> Values:
     return np.zeros(n) if solved is None else solved
 
 
+@compiled(INDICES)
+def _by_length(starts: Indices) -> Indices:
+    """Sort each block of rows by length, so that the processor can guess where a row ends."""
+    n, block, lengths = len(starts) - 1, 512, 16
+    keys, ends = np.empty(n, np.int32), np.zeros((n // block + 1) * lengths + 1, np.int32)
+    for s in range(n):
+        keys[s] = s // block * lengths + min(starts[s + 1] - starts[s], lengths - 1)
+        ends[keys[s] + 1] += 1
+    ends, order = np.cumsum(ends), np.empty(n, np.int32)
+    for s in range(n):
+        order[ends[keys[s]]] = s
+        ends[keys[s]] += 1
+    return order
+
+
 @compiled(MODEL)
 def _downstream_first(process: Model) -> Indices:
     """Order the states so that each follows its likeliest successor, as far as cycles allow."""
     _, starts, successors, probabilities, _ = process
     n = len(starts) - 1
     order, seen, end = np.empty(n, np.int32), np.zeros(n, np.bool_), 0
-    for root in range(n):
+    for root in _by_length(starts):
         s, first = root, end
         while not seen[s]:
             seen[s], order[end], end = True, s, end + 1
