@@ -121,6 +121,12 @@ def test_a_mistake_that_check_does_not_know_gets_no_cause(change):
     assert (report.match, report.causes) == (False, ())
 
 
+def test_noise_gets_no_cause_where_the_right_values_dwarf_it():
+    noise = np.random.default_rng(0).normal(size=(8, 17))
+    world = gl.load("lava-lake").with_settings(gamma=0.9999, method="auto")
+    assert check(world, planted.printed(noise, 2).encode()).causes == ()
+
+
 def test_a_sweep_past_epsilon_is_not_called_unconverged():
     world = gl.load("sutton-4x4").with_settings(epsilon=1e-4)
     report = check(world, str(planted.table(world, {"sweeps": 200})).encode())

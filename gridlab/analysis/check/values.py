@@ -19,7 +19,7 @@ from gridlab.worlds.experiment import Experiment
 _FINEST = 1e-9
 """No match is claimed beyond this, since the answer has a rounding error of its own."""
 _LEFT_OVER = 0.01
-"""The share of a table's difference that its causes may leave unexplained."""
+"""What causes may leave unexplained, as a share of a table's difference and of its values."""
 _FEW_CELLS = 3
 """So many cells may be off by mere slips of the pen."""
 
@@ -91,7 +91,9 @@ def _search(
     if exact.findings or not exact.finished or len(gaps) <= _FEW_CELLS:
         return exact
     # A program stops at a threshold of its own and prints more digits than that has settled.
-    within = float(_LEFT_OVER * gaps[-1 - _FEW_CELLS])
-    if not tolerance < within < np.inf:
+    sizes = np.abs(given[np.isfinite(given) & (given != 0)])
+    typical = np.median(sizes) if len(sizes) else 0
+    within = float(_LEFT_OVER * min(gaps[-1 - _FEW_CELLS], typical))
+    if not within > tolerance:
         return exact
     return fewest(Search(trials, drawn, within).plain_findings())._replace(exact=False)
