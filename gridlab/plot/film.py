@@ -14,7 +14,7 @@ from gridlab.worlds.model import Model
 
 type Layer = Literal["values", "q", "rewards"]
 
-WINDOW_BYTES = 1_000_000
+WINDOW_BYTES = 3_000_000
 """The browser fetches frames about this many bytes at a time."""
 
 

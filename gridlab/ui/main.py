@@ -26,9 +26,7 @@ _ICON = (
 
 def page() -> None:
     """Run the page that the address names."""
-    st.set_page_config("gridlab", _ICON, layout="wide", initial_sidebar_state="collapsed")
-    pages = [st.Page(ROOT / "pages" / f"{name.lower()}.py", title=name) for name in PAGES]
-    chosen = st.navigation(pages, position="top")
+    chosen = _navigate()
     visitor = visit.arrive()
     place = st.empty()
     try:
@@ -39,6 +37,19 @@ def page() -> None:
         tools, board = toolbar.toolbar(world), boards.unsolved_board(world)
         visitor.show("unsolved", parts.text(str(error), "warning"), tools, board)
     place.empty()
+
+
+def _navigate() -> st.Page:
+    """Return the chosen page. Setting pages up reads the disk, so a stroke does not repeat it."""
+    kept = st.session_state
+    if "pages" not in kept:
+        kept.pages = [st.Page(ROOT / "pages" / f"{name.lower()}.py", title=name) for name in PAGES]
+    chosen = st.navigation(kept.pages, position="top")
+    if kept.get("page") != chosen.title:
+        title = f"{chosen.title} · gridlab"
+        st.set_page_config(title, _ICON, layout="wide", initial_sidebar_state="collapsed")
+        kept.page = chosen.title
+    return chosen
 
 
 def _progress_bar(place: DeltaGenerator) -> Callable[[float, str], None]:

@@ -51,11 +51,10 @@ def brush_letters(world: World) -> dict[Kind, str]:
 
 def labels(world: World) -> dict[str, str]:
     """Return a name for each tile worth offering: the five brushes first, then the others."""
-    kind_of, brushes = kinds(world), brush_letters(world)
+    kind_of, brushes, own = kinds(world), brush_letters(world), _own_tiles(world)
     names = {letter: kind_of[letter].capitalize() for letter in brushes.values()}
     for letter in world.tiles:
-        in_use = letter in _own_tiles(world) or any(letter in row for row in world.map)
-        if in_use and letter not in names:
+        if letter not in names and (letter in own or any(letter in row for row in world.map)):
             kind = "tile" if kind_of[letter] in ("bonus", "penalty") else kind_of[letter]
             names[letter] = f"{kind.capitalize()} {letter}"
     return names

@@ -5,7 +5,7 @@
 import { ask } from "./server.js";
 import { unpack } from "./wire.js";
 
-const WINDOWS_KEPT = 24;
+const WINDOWS_KEPT = 12;
 
 /** The film of each board on the page. @type {Map<object, Film>} */
 export const films = new Map();
@@ -46,6 +46,14 @@ export class Film {
     const number = Math.floor(index / this.reel.window);
     if (!this.#windows.has(number)) this.#windows.set(number, { loading: this.#fetch(number) });
     await this.#windows.get(number)?.loading;
+  }
+
+  /**
+   * Start on the frames that follow those around `index`, so that playing need not wait for them.
+   * @param {number} index
+   */
+  loadAhead(index) {
+    if (this.reel.window) this.load(this.clamp(index + this.reel.window));
   }
 
   /** @param {number} number */
