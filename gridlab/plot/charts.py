@@ -92,7 +92,7 @@ def residuals(
         "Residual",
         log=log,
         xaxis={"range": [0, longest * 1.04], **({"dtick": 1} if longest < 8 else {})},
-        yaxis={"range": list(span)},
+        yaxis={"range": list(span), **({"dtick": 1} if log and np.ptp(span) < 5 else {})},
         **(level(epsilon, f"ε = {epsilon:g}".replace("e-0", "e-"), log=log) if epsilon else {}),
     )
 

@@ -37,7 +37,7 @@ def report(visit: Visit) -> Report | None:
 
 def table_input(visit: Visit) -> Part:
     pasted = visit.input.get(_TABLE[1])
-    hint = "Values or arrows, as NumPy, a list,\nCSV, Markdown or LaTeX"
+    hint = "Values or arrows:\nNumPy, a list, CSV,\nMarkdown or LaTeX"
     return group(
         "stack",
         paste("Paste your table", _TABLE, pasted if isinstance(pasted, str) else "", hint),

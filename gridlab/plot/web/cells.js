@@ -138,6 +138,11 @@ function drawContents(pen, picture, inkOf) {
       }
       const asWedges = frame.wedgeShades && tile.steerable;
       if (asWedges) drawWedges(pen, picture, s, x, y, wedgeText);
+      if (tile.kind === "entry") {
+        const width = size > 40 ? 3 : 1.5;
+        const at = { x: x - 0.5, y: y - 0.5, scale: size - 1 - width };
+        pen.shape(SQUARE, { ...at, stroke: tile.colour, width });
+      }
       const number =
         frame.numbers?.[s] ??
         (tile.steerable ? undefined : frame.wedgeNumbers?.[s * scene.moves.length]);
@@ -155,15 +160,6 @@ function drawContents(pen, picture, inkOf) {
       if (hasArrows || asWedges)
         drawTile(pen, tile, x - 0.36 * size, y + 0.36 * size, size * 0.19, ink);
       else drawTile(pen, tile, x, middle, size * (shared ? 0.38 : 0.5), ink);
-      if (tile.kind === "entry") {
-        pen.shape(SQUARE, {
-          x: x - 0.5,
-          y: y - 0.5,
-          scale: size - 4,
-          stroke: tile.colour,
-          width: 3,
-        });
-      }
       if (frame.marked?.[s]) pen.shape(CORNER, { x, y, scale: size - 3, ...HIGHLIGHT, width: 2 });
     }
   }

@@ -14,8 +14,8 @@ const SHEETS = [
   "plot/web/parts",
   "plot/web/layout",
   "ui/web/streamlit",
-  "ui/web/pages-compare",
-  "ui/web/pages-theory",
+  "ui/web/panels",
+  "ui/web/desk",
 ];
 
 /** @type {WeakMap<HTMLElement, {show: ReturnType<typeof renderer>, end: AbortController}>} */
