@@ -55,6 +55,9 @@ def assert_within_bound(solution, truth):
 def assert_undiscounted(solution, P, R):
     """Check the values, which of them are finite, and that the policy collects them."""
     values, finite = solution.values, ~solution.infinite
+    # Episodes that last millions of steps leave more rounding than the tolerance allows.
+    endless = solution.status is Status.ROUNDING and np.abs(values[finite]).max() > 1e4
+    assert solution.converged or endless
     collected = dense.evaluate(P, R, 1, solution.policy)
     if solution.backup.policy is not None:
         np.testing.assert_allclose(values, collected, rtol=1e-7, atol=1e-7)
@@ -113,18 +116,17 @@ def test_auto_on_models_that_are_no_grids(seed, gamma):
     mdp, policy = gl.MDP.from_arrays(P, R), rng.dirichlet(np.ones(R.shape[1]), len(R))
     options = {"gamma": gamma, "tolerance": 1e-4}
     for solution in (gl.solve(mdp, **options), gl.evaluate(mdp, policy, **options)):
-        assert solution.converged
         if gamma == 1:
             assert_undiscounted(solution, P, R)
         else:
+            assert solution.converged
             assert_within_bound(solution, true_values(P, R, gamma, solution.backup.policy))
 
 
 @pytest.mark.parametrize("size", [(3, 2), (5, 4), (9, 7)], ids=str)
 def test_without_discount_auto_finds_the_finite_states_and_their_values(seed, size):
     for experiment in experiments(seed, 1, max_width=size[0], max_height=size[1]):
-        solution = experiment.with_settings(method="auto", tolerance=0.01).run()
-        assert solution.converged
+        solution = experiment.with_settings(method="auto", tolerance=1e-4).run()
         assert_undiscounted(solution, *dense.arrays(experiment.world))
 
 

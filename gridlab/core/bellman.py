@@ -46,10 +46,8 @@ class Backup:
         self.policy = None if policy is None else checks.policy(policy, *mdp.rewards.shape)
         self.states = np.arange(mdp.n_states, dtype=np.int32)
         # A policy leaves one action a state, so the kernel's maximum serves both operators.
-        self.model = mdp if self.policy is None else MDP(*rewriting.follow(mdp.arrays, self.policy))
-        self.long_run = LongRun(self.model) if self.gamma == 1 and not finite_horizon else None
-        if self.long_run:
-            self.model = self.long_run.model
+        self._own = mdp if self.policy is None else MDP(*rewriting.follow(mdp.arrays, self.policy))
+        self.long_run = LongRun(self._own) if self.gamma == 1 and not finite_horizon else None
 
     def __call__(self, v: Values) -> Values:
         """Return Bv."""
@@ -171,6 +169,11 @@ class Backup:
         """This operator without a finite horizon."""
         return Backup(self.mdp, self.gamma, self.policy) if self.finite_horizon else self
 
+    @property
+    def model(self) -> MDP:
+        """The model whose best action B takes."""
+        return self.long_run.model if self.long_run else self._own
+
     @cached_property
     def graph(self) -> Graph:
         """Where the actions that B chooses among can lead."""
@@ -178,10 +181,10 @@ class Backup:
 
     @cached_property
     def _every_action(self) -> MDP:
-        """The MDP without outcomes of chance zero where needed, since 0 · ∞ is NaN."""
+        """The whole MDP, made fit to read infinite values where there are any."""
         if self.long_run is None or self.long_run.finite.all():
             return self.mdp
-        return self.mdp.restricted(np.ones(self.mdp.rewards.shape, bool), 0.0)
+        return self.mdp.pruned()
 
     def _deterministic(self, chosen: Mask) -> Policy:
         return np.eye(self.mdp.n_actions)[chosen.argmax(axis=1)]

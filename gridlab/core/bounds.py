@@ -69,7 +69,7 @@ def _from_above(long_run: LongRun, v: Values, rounding: float) -> float:
     gains = kernels.action_values(model.arrays, 1.0, u) - u[:, None] + rounding
     tied = checked & (gains > -NEARLY_TIED * kernels.size(u))
     counting = replace(model, rewards=tied.astype(float))
-    counting_run = LongRun(counting.restricted(tied | long_run.resting, 0.0))
+    counting_run = LongRun(counting.restricted(tied | long_run.resting, 0.0).pruned())
     steps = levelled(counting_run.values(0.1, ROUNDS).values)
     a_step = 2 * gains[checked].max(initial=0)
     slack = gains + a_step * (model.expected(steps) - steps[:, None] + 0.01)

@@ -1,7 +1,5 @@
 """Where an MDP's actions can lead, whatever the chances. A set of actions is a mask (S, A)."""
 
-from functools import cached_property
-
 import numpy as np
 lazy from scipy.sparse import csr_array
 lazy from scipy.sparse.csgraph import connected_components
@@ -54,7 +52,7 @@ class Graph:
         lead from each of its states to every other.
         """
         allowed = allowed & ~self.ending
-        rows, (sources, targets) = self._inflows[1], self._edges
+        rows, (sources, targets) = self._inflows[1], self._edges()
         while True:
             allowed = _prune(self._inflows, allowed, self._moving)
             live = allowed.ravel()[rows]
@@ -70,7 +68,6 @@ class Graph:
             allowed.ravel()[leaving] = False
             out_of_time(lambda: "Finding the loops")
 
-    @cached_property
     def _edges(self) -> tuple[Indices, Indices]:
         starts, rows = self._inflows
         states = np.arange(self.mdp.n_states, dtype=np.int32)

@@ -74,7 +74,8 @@ def _by_length(starts: Indices) -> Indices:
     for s in range(n):
         keys[s] = s // block * lengths + min(starts[s + 1] - starts[s], lengths - 1)
         ends[keys[s] + 1] += 1
-    ends, order = np.cumsum(ends), np.empty(n, np.int32)
+    ends[:] = np.cumsum(ends)
+    order = np.empty(n, np.int32)
     for s in range(n):
         order[ends[keys[s]]] = s
         ends[keys[s]] += 1

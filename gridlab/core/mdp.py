@@ -93,13 +93,14 @@ class MDP:
 
     def restricted(self, kept: Mask, otherwise: Floats | float) -> MDP:
         """Return the MDP in which each action that is not `kept` pays `otherwise` and ends."""
-        stays = kept.ravel().repeat(np.diff(self.starts)) & (self.probabilities > 0)
-        return MDP(
-            np.where(kept, self.rewards, otherwise),
-            np.cumulative_sum(stays, dtype=np.int32, include_initial=True)[self.starts],
-            self.successors[stays],
-            self.probabilities[stays],
-        )
+        chances = self.probabilities * kept.ravel().repeat(np.diff(self.starts))
+        return MDP(np.where(kept, self.rewards, otherwise), self.starts, self.successors, chances)
+
+    def pruned(self) -> MDP:
+        """Return the MDP without outcomes of chance zero. Infinite values need it: 0 · ∞ is NaN."""
+        possible = self.probabilities > 0
+        starts = np.cumulative_sum(possible, dtype=np.int32, include_initial=True)[self.starts]
+        return MDP(self.rewards, starts, self.successors[possible], self.probabilities[possible])
 
     def under(self, policy: ArrayLike) -> MDP:
         """Return the reward process that a policy induces, as an MDP with one action.

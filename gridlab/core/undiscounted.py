@@ -77,7 +77,7 @@ class LongRun:
         if self.finite.all():
             return self.mdp
         otherwise = np.where(self.finite, -np.inf, self.limits)
-        return self.mdp.restricted(self.allowed, otherwise[:, None])
+        return self.mdp.restricted(self.allowed, otherwise[:, None]).pruned()
 
     @cached_property
     def solvable(self) -> MDP:
