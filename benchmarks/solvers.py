@@ -15,6 +15,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -25,8 +26,8 @@ from benchmarks import solvers_inputs as inputs
 from benchmarks.peers import TOLERANCE
 from gridlab.core.fast import wandering_value
 
-PATIENCE = 30
-"""Seconds after which a peer's setting is given up."""
+PATIENCE = 60
+"""Seconds after which a peer's setting is given up. If all are, this is the peer's time."""
 
 
 class Peer:
@@ -103,17 +104,17 @@ def race(jobs, peers, folder):
         mdp = job.build()
         policy = policy_of(job, mdp)
         save_problem(problem, mdp, policy, job.gamma)
-        ours = best_time(lambda: answer(mdp, policy, job.gamma), 0.1)  # noqa: B023
-        theirs = PATIENCE
-        if mdp.n_states > 500_000:
-            # Trying every setting would take an hour: the winner one size down runs alone.
-            theirs, _ = winner[0].time(problem, 2 * PATIENCE, winner[1])
-        else:
-            for peer in peers:
-                seconds, setting = peer.time(problem, theirs)
-                if seconds < theirs:
-                    theirs, winner = seconds, (peer, setting)
-        yield job, ours, theirs, f"{winner[0].name}, {winner[1]}"
+        ours = best_time(partial(answer, mdp, policy, job.gamma))
+        entrants = [(peer, None) for peer in peers]
+        if mdp.n_states > 500_000 and winner:
+            # Trying every setting would take an hour. Plain sweeps gain on the others with size.
+            entrants = dict.fromkeys([winner, (peers[0], "vi, warm")])
+        theirs, winner = PATIENCE, None
+        for peer, only in entrants:
+            seconds, setting = peer.time(problem, theirs, only)
+            if seconds < theirs:
+                theirs, winner = seconds, (peer, setting)
+        yield job, ours, theirs, f"{winner[0].name}, {winner[1]}" if winner else "none finished"
 
 
 def table(title, *columns):
@@ -161,8 +162,8 @@ def one_sweep(sizes):
         pairs = np.divmod(np.arange(mdp.rewards.size), mdp.n_actions)
         peer = DiscreteDP(mdp.rewards.ravel(), mdp.transitions(), 0.9, *pairs)
         v = np.random.default_rng(0).normal(size=mdp.n_states)
-        ours = best_time(lambda backup=gl.Backup(mdp, 0.9), v=v: backup(v))  # noqa: B008
-        theirs = best_time(lambda peer=peer, v=v: peer.bellman_operator(v))
+        ours = best_time(partial(gl.Backup(mdp, 0.9), v))
+        theirs = best_time(partial(peer.bellman_operator, v))
         row(f"{width}x{height}", ms(ours), ms(theirs), lead(ours, theirs, 2))
 
 
@@ -182,7 +183,7 @@ def strokes():
         world = inputs.scattered(width, height)
         ending = world.with_tile("G", then="end").with_tile("L", then="end")
         worlds = [(ending if "gamma" in s else world).with_settings(**s) for s in cases.values()]
-        row(f"{width}x{height}", *(ms(best_time(lambda w=w: stroke(w))) for w in worlds))
+        row(f"{width}x{height}", *(ms(best_time(partial(stroke, w))) for w in worlds))
 
 
 def load_build_solve(path, policy):
