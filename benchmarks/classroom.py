@@ -10,6 +10,7 @@ in which memory is watched.
 import asyncio
 import json
 import random
+import re
 import sys
 import time
 from contextlib import asynccontextmanager
@@ -75,15 +76,14 @@ class Visitor:
         rows[r] = rows[r][:x] + ("." if rows[r][x] == "L" else "L") + rows[r][x + 1 :]
         self.seq += 1
         began = time.perf_counter()
-        bridge, board, *_ = await self.rerun()
+        _, board, *_ = await self.rerun()
         seconds = time.perf_counter() - began
-        link = json.loads(bridge[4:])["receipt"]["link"]
-        await self.hover(link, [x, len(rows) - 1 - r])
+        if source := re.search(rb'"source":(\{"link".*?"cut_at":\w+\})', board):
+            await self.hover(json.loads(source[1]), [x, len(rows) - 1 - r])
         return seconds, json.dumps(rows, separators=(",", ":")).encode() in board
 
-    async def hover(self, link, cell):
-        question = {"link": link, "style": {}, "by_cell": False, "cut_at": None}
-        body = json.dumps(question | {"index": 10**6, "cell": cell}).encode()
+    async def hover(self, source, cell):
+        body = json.dumps(source | {"index": 10**6, "cell": cell}).encode()
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
         head = f"POST /gridlab/explain HTTP/1.0\r\nContent-Length: {len(body)}\r\n\r\n"
         writer.write(head.encode() + body)

@@ -60,10 +60,15 @@ def sweeping(world: World) -> World:
     return by_method(world, world.settings.method if world.settings.uses("sweeps") else "sync")
 
 
+def sweep_cost(experiment: Experiment) -> int:
+    """Return the time of one sweep, or round, in transitions read."""
+    sweeps = _SWEEPS_A_ROUND.get(experiment.settings.method, 1)
+    return sweeps * (len(experiment.mdp.successors) + SWEEP_OVERHEAD)
+
+
 def limited_run(experiment: Experiment, see: Callable[[Values], object] | None = None) -> Solution:
     """Run until ε, or until WORK is done. `see` is shown every table, the starting one first."""
-    cost = len(experiment.mdp.successors) + SWEEP_OVERHEAD
-    most = max(WORK // (cost * _SWEEPS_A_ROUND.get(experiment.settings.method, 1)), 2)
+    most = max(WORK // sweep_cost(experiment), 2)
 
     def estimates() -> Iterator[Estimate]:
         for estimate in islice(experiment.estimates(), most + 1):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridlab import digits
+from gridlab.analysis.convergence import sweep_cost
 from gridlab.analysis.playback import Moment, Playback
 from gridlab.core.mdp import MDP
 from gridlab.core.solution import Estimate, Solution
@@ -13,6 +14,8 @@ from gridlab.worlds.kinds import labels
 from gridlab.worlds.moves import MOVES
 
 TERMS_SHOWN = 4
+QUICK_REPLAY = 100_000_000
+"""An explanation replays a run to its sweep only if that reads at most so many transitions."""
 
 
 @dataclass(frozen=True)
@@ -129,7 +132,7 @@ def _reading(
     after = _value(shown, _policy(moment), state)
     if digits.show(after, decimals + 1) == digits.show(shown.values[state], decimals + 1):
         return shown, "Each Q is R + γ × (expected V next), read off the board."
-    if not ahead and moment.sweep > 0:
+    if not ahead and 0 < moment.sweep * sweep_cost(playback.experiment) <= QUICK_REPLAY:
         replayed = next(playback.starting_at(playback.clamp(index)))
         if (read := playback.values_read(replayed, state)) is not None:
             in_place = playback.experiment.settings.method == "in-place"

@@ -47,6 +47,7 @@ def carry_out(world: World, commands: Sequence[Command]) -> tuple[World, str | N
         try:
             edited = _COMMANDS[command.name](world, *command.args)
             links.check_app_size(edited)
+            links.to_query(edited)  # Raises if boards could not name this world to the server.
             world = edited
         except InputError as error:
             problem = str(error)

@@ -12,46 +12,70 @@ from gridlab.worlds.world import World
 SECONDS = 10.0
 """After this long a request returns the result so far."""
 SLOW_AFTER = 0.25
-"""Requests that have run this long take turns, so that together they use one core."""
+"""Requests that have run this long are slow. Together they use at most one core."""
 MAX_OUTCOMES = 2_000_000
 """Transitions in a model. This and the board's 200 x 200 cells bound a request's memory."""
 CACHE_BYTES = 100_000_000
 
-_slow_lane = threading.Lock()
+
+class _Traffic:
+    """The requests under way. Slow ones take turns, and each turn waits for the quick ones."""
+
+    def __init__(self) -> None:
+        self._quick: set[object] = set()
+        self._slow: list[object] = []
+        self._changed = threading.Condition()
+
+    def enter(self, ticket: object) -> None:
+        with self._changed:
+            self._quick.add(ticket)
+
+    def leave(self, ticket: object) -> None:
+        with self._changed:
+            self._quick.discard(ticket)
+            self._slow = [other for other in self._slow if other is not ticket]
+            self._changed.notify_all()
+
+    def queue(self, ticket: object) -> None:
+        """Go to the back of the slow ones."""
+        with self._changed:
+            self.leave(ticket)
+            self._slow.append(ticket)
+
+    def wait(self, ticket: object) -> bool:
+        """Wait a moment, and say whether it is this one's turn. Quick ones cannot starve it."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._slow[0] is ticket and not self._quick, 0.05)
+            return self._slow[0] is ticket
+
+
+_traffic = _Traffic()
 
 
 @contextmanager
-def request(report: Callable[[float, str], None] | None = None) -> Iterator[None]:
+def request(report: Callable[[float, str], None] = lambda *_: None) -> Iterator[None]:
     """Run the computations inside on a request's budget.
 
     `report` is told the seconds spent and what is being done, and may raise to cancel the work.
     """
-    started = time.monotonic()
-    in_lane = False
+    ticket, started = object(), time.monotonic()
 
-    def leave_lane() -> None:
-        nonlocal in_lane
-        if in_lane:
-            in_lane = False
-            _slow_lane.release()
+    def spent() -> float:
+        return time.monotonic() - started
 
     def watch(doing: str) -> None:
-        nonlocal in_lane
-        leave_lane()
-        while not in_lane and (spent := time.monotonic() - started) < SECONDS:
-            if report:
-                report(spent, doing)
-            if spent < SLOW_AFTER:
-                return
-            # Locks are not fair: the pause lets a waiting request take the lane first.
-            time.sleep(0.001)
-            in_lane = _slow_lane.acquire(timeout=0.1)
+        report(spent(), doing)
+        if spent() >= SLOW_AFTER:
+            _traffic.queue(ticket)
+            while spent() < SECONDS and not _traffic.wait(ticket):
+                report(spent(), doing)
 
+    _traffic.enter(ticket)
     try:
         with budget(SECONDS, watch):
             yield
     finally:
-        leave_lane()
+        _traffic.leave(ticket)
 
 
 def check_model(world: World, outcomes: int) -> None:

@@ -1,13 +1,12 @@
 """What the server answers outside Streamlit's reruns: scripts, frames, backups and downloads.
 
-No route takes a path: files are served from a fixed table, and a world arrives as a link.
+No route takes a path: files are served from a fixed table, and a world arrives as data.
 """
 
 import gzip
 from collections.abc import Awaitable, Callable
 from functools import cache, partial
 from pathlib import Path
-from urllib.parse import parse_qsl, urlsplit
 
 import streamlit as st
 from pydantic import NonNegativeInt, ValidationError
@@ -25,9 +24,9 @@ from gridlab.ui import boards, component, exports, limits, sharing
 from gridlab.ui.views import ExploreView
 from gridlab.worlds import links, presets
 from gridlab.worlds.model import Model
-from gridlab.worlds.world import Cell
+from gridlab.worlds.world import Cell, World
 
-MAX_QUESTION = 500_000
+MAX_QUESTION = links.MAX_UNPACKED
 """Bytes."""
 
 _MEDIA_TYPES = frozendict({".js": "text/javascript", ".css": "text/css"})
@@ -47,8 +46,12 @@ class LinkQuestion(Model):
     link: str
 
 
-class ExportQuestion(LinkQuestion):
+class ExportQuestion(Model):
+    """Holds the world itself, since the address may be behind it, or too short for it."""
+
     kind: exports.Kind
+    world: World
+    view: ExploreView
 
 
 def routes() -> list[BaseRoute]:
@@ -135,10 +138,8 @@ def _frames(question: FrameQuestion) -> Response:
 
 
 def _export(question: ExportQuestion) -> Response:
-    world = links.from_link(question.link)
-    links.check_app_size(world)
-    view = ExploreView.model_validate(dict(parse_qsl(urlsplit(question.link).query)))
-    name, text = exports.export(question.kind, world, view)
+    links.check_app_size(question.world)
+    name, text = exports.export(question.kind, question.world, question.view)
     headers = {
         "Content-Disposition": f'attachment; filename="{name}"',
         "Content-Encoding": "identity",

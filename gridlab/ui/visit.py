@@ -65,7 +65,7 @@ def arrive() -> Visit:
     visit, receipt = _from_link() if sent is None else _from_message(Message.parse(sent))
     if len(visit.link) > links.MAX_ADDRESS:
         receipt["link"] = None
-        receipt["notice"] = "This experiment is too large for a link. Save it under Files."
+        receipt["tooLong"] = "This experiment is too large for a link. Save it under Files."
     like = next((name for name in presets.catalogue() if name == visit.input.get("like")), None)
     if component.mount(_BRIDGE, visit.seq, [menu.menu(like)], receipt) != sent:
         # A new session learns of the message only by mounting: the server has been restarted.
@@ -95,16 +95,15 @@ def _from_message(message: Message) -> tuple[Visit, Json]:
     try:
         world = World.parse(message.world)
         links.check_app_size(world)
+        edited, receipt["notice"] = commands.carry_out(world, message.commands)
+        receipt["link"] = link = links.to_query(edited)
     except InputError as error:
         # The browser takes its edit back; until then the page shows what it showed before.
         world = st.session_state.get("world") or presets.load(presets.FIRST)
-        receipt = {"notice": str(error), "rejected": True}
+        link, receipt = links.to_query(world), {"notice": str(error), "rejected": True}
     else:
-        edited, receipt["notice"] = commands.carry_out(world, message.commands)
         if edited != world:
             world, receipt["world"] = edited, _held(edited)
-    link = links.to_query(world)
-    receipt["link"] = None if "rejected" in receipt else link
     return Visit(world, link, message.seq, message.view, message.input), receipt
 
 

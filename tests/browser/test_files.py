@@ -3,12 +3,16 @@
 import csv
 import subprocess
 import sys
+from itertools import combinations
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 import gridlab as gl
+from gridlab.worlds import files
+from gridlab.worlds.moves import MOVES
 from tests.browser.driver import ROOT
 from tests.browser.test_explore import SLIDES
 
@@ -32,6 +36,16 @@ def test_a_saved_world_opens_again_as_the_same_experiment(app):
     assert gl.load(saved) == painted
     upload(app.open(world="blank").press("Files"), saved.name, saved.read_bytes())
     assert app.world() == painted
+
+
+def test_a_world_too_large_for_a_link_is_saved_whole_and_never_shared_in_part(app):
+    rng = np.random.default_rng(0)
+    words = rng.choice(["".join(moves) for moves in combinations("↑→↓←↗↘↙↖○", 3)], (200, 200))
+    world = gl.World(map=("." * 200,) * 200).with_rules(moves=list(MOVES))
+    world = world.with_settings(policy="\n".join(map(" ".join, words)))
+    upload(app.open().press("Files"), "large.toml", files.to_toml(world).encode())
+    app.says("too large for a link").press("Dismiss").press("Copy link").says("too large")
+    assert gl.load(save(app.press("Files"), "World file")) == world
 
 
 def test_a_pasted_map_is_read_like_a_preset(app):

@@ -49,6 +49,7 @@ def test_fifty_fast_clicks_arrive_although_each_solve_takes_three_seconds(visito
         app = visitor(slow).open(world=FLOOR)
         for point in [app.point(x, y) for x in range(10) for y in range(5)]:
             app.page.mouse.click(*point)
+        assert app.numbers() == {}, "each cell shows its new tile, and not its old value"
         expect(app.board()).to_have_attribute("aria-busy", "true")
         expect(app.root.get_by_role("progressbar")).to_be_visible()
         assert app.settle().world().map == ("L" * 10,) * 5

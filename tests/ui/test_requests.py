@@ -36,7 +36,7 @@ def test_a_link_that_names_a_file_is_not_read(ask, tmp_path):
     (path := tmp_path / "private.toml").write_text('name = "secret"\nmap = "SG"')
     assert gl.load(path).name == "secret"
     for link in (str(path), f"world={path}", f"world={path.with_suffix('')}"):
-        status, text = ask("export", {"kind": "toml", "link": link})
+        status, text = ask("frames", QUESTION | {"link": link})
         assert (status, "secret" in text) == (400, False)
     opened, problem = commands.carry_out(LAKE, [commands.call(commands.open_text, None, str(path))])
     assert (opened, bool(problem)) == (LAKE, True)

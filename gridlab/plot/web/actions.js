@@ -12,15 +12,19 @@ export const ACTIONS = {
   redo: { run: () => store.redo(), possible: () => store.future.length > 0 },
   zoom: { run: ({ argument }) => store.emit("zoom", argument) },
   present: { run: () => present(!document.documentElement.classList.contains("presenting")) },
-  copyLink: { run: () => copy(currentLink(), "The link is copied.") },
+  copyLink: { run: () => withLink((link) => copy(link, "The link is copied.")) },
   copy: { run: ({ argument }) => copy(argument, "Copied.") },
   download: { run: ({ argument }) => download(argument) },
 };
 
-/** Return the page's address, after giving its writer the chance to catch up. */
-export function currentLink() {
+/**
+ * Use the page's address once its writer has caught up, or say why it is not the experiment's.
+ * @param {(link: string) => unknown} use
+ */
+export function withLink(use) {
   store.emit("address");
-  return location.href;
+  if (store.linkProblem) store.emit("notice", store.linkProblem);
+  else use(location.href);
 }
 
 /** @param {boolean} on */
@@ -52,7 +56,7 @@ function copy(text, confirmation) {
 
 /** @param {string} kind */
 async function download(kind) {
-  const response = await ask("export", { kind, link: currentLink() });
+  const response = await ask("export", { kind, world: store.world, view: store.view });
   const name = response?.headers.get("Content-Disposition")?.match(/filename="(.+)"/)?.[1];
   if (response && name) save(await response.blob(), name);
 }

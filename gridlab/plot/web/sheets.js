@@ -2,7 +2,7 @@
 
 /** @import { Part } from "./types.js" */
 
-import { currentLink } from "./actions.js";
+import { withLink } from "./actions.js";
 import { perform } from "./controls.js";
 import { h, whenChanged } from "./dom.js";
 import { address, ask } from "./server.js";
@@ -42,13 +42,18 @@ export function card() {
 /** @type {(signal: AbortSignal) => Part} */
 export function share(signal) {
   const element = h("div", { className: "share" });
-  async function draw() {
-    const answer = await (await ask("qr", { link: currentLink() }))?.json();
+  /** @param {string} link */
+  async function draw(link) {
+    const answer = await (await ask("qr", { link }))?.json();
     if (!answer) return;
     const picture = answer.picture ? [h("img", { src: answer.picture, alt: "QR code" })] : [];
     element.replaceChildren(...picture, h("p", { className: "text" }, answer.message));
   }
-  whenShown(element, draw, signal);
+  function refresh() {
+    element.replaceChildren();
+    withLink(draw);
+  }
+  whenShown(element, refresh, signal);
   return { element, update() {} };
 }
 

@@ -24,6 +24,8 @@ export class Store extends EventTarget {
   /** The selected brush. @type {Spec | null} */
   tool = null;
   theme = "light";
+  /** Why the address does not hold this experiment, if it does not. */
+  linkProblem = "";
   /** @type {unknown} */
   #gesture;
 

@@ -35,7 +35,8 @@ function send() {
 }
 
 store.on("change", () => {
-  if (sent.answered) send();
+  // A command goes at once: a stroke that overtook it would be undone by it.
+  if (sent.answered || store.commands.length) send();
   else waiting ||= window.setTimeout(send, sent.at + patience - performance.now());
 });
 
@@ -52,7 +53,7 @@ store.on("answered", (seq) => {
  * @param {number} seq
  * @param {typeof transmit} channel
  */
-export function receive({ opening, world, link, notice, rejected }, seq, channel) {
+export function receive({ opening, world, link, tooLong, notice, rejected }, seq, channel) {
   transmit = channel;
   if (opening) {
     // Python has no message of ours: this page is new, or the server is.
@@ -72,6 +73,8 @@ export function receive({ opening, world, link, notice, rejected }, seq, channel
   if (seq <= handled) return;
   handled = seq;
   if (link) writeAddress(link);
+  if (tooLong && !store.linkProblem) store.emit("notice", tooLong);
+  store.linkProblem = tooLong ?? "";
   if (seq !== store.seq) return;
   if (notice) store.emit("notice", notice);
   if (store.commands.length) store.adopt(world);
