@@ -1,10 +1,11 @@
 """How long a stroke takes on each page, beside an empty Streamlit round trip, in Chromium.
 
-python -m benchmarks.pages [STROKES]
+python -m benchmarks.pages
 """
 
+import random
 import sys
-from statistics import median
+from statistics import mean
 
 from playwright.sync_api import sync_playwright
 
@@ -13,7 +14,7 @@ from benchmarks.report import ms, row, table
 from benchmarks.solvers_inputs import scattered
 from tests.browser.driver import ROOT, App, Server, launch
 
-STROKES = int(sys.argv[1]) if sys.argv[1:] else 30
+STROKES = 40
 # Started in the checkout, the empty app has gridlab's own Streamlit settings.
 EMPTY = (sys.executable, "-m", "streamlit", "run", ROOT / "benchmarks/empty/app.py")
 EMPTY += ("--logger.hideWelcomeMessage=true", "--server.port")
@@ -25,10 +26,11 @@ STOPWATCH = """() => {
     };
     window.lap = new Promise((resolve) => addEventListener("pointerdown", async (event) => {
         const times = {};
-        while (!times.page) {
+        while (!(performance.now() > times.page + 100)) {
             await new Promise(requestAnimationFrame);
             for (const [stage, busy] of Object.entries(stages)) {
-                if (!document.querySelector(busy)) times[stage] ??= performance.now();
+                if (document.querySelector(busy)) delete times[stage];
+                else times[stage] ??= performance.now();
             }
         }
         resolve([times.board, times.page].map((end) => (end - event.timeStamp) / 1000));
@@ -58,21 +60,24 @@ VIEWS = {
 
 def timed_click(app, point):
     app.page.mouse.move(*point)
-    app.page.wait_for_timeout(120)
+    app.page.wait_for_timeout(random.uniform(100, 117))
     app.page.evaluate(STOPWATCH)
     app.page.mouse.click(*point)
     return app.page.evaluate("lap")
 
 
 def strokes(app, empty, world, count):
-    """Return the median times of an empty trip, the board and the page, taken in turns."""
+    """Return the times of an empty trip, the board and the page, taken in turns.
+
+    Each time is a whole number of frames, so a median would jump where a mean does not.
+    """
     floor = [(x, y) for y in range(world.height) for x in range(world.width)]
     floor = [cell for cell in floor if world.letter_at(cell) == "."]
     box, laps = empty.board().bounding_box(), []
     for cell in floor[:: len(floor) // (count + 2)][: count + 2]:
         nothing, _ = timed_click(empty, (box["x"] + 5, box["y"] + 5))
         laps.append((nothing, *timed_click(app, app.point(*cell))))
-    return [median(times) for times in zip(*laps[2:], strict=True)]
+    return [mean(times) for times in zip(*laps[2:], strict=True)]
 
 
 def like_the_lecture(size):
@@ -88,7 +93,7 @@ def main():
         empty.open()
 
         def measure(name, path, size, count, **view):
-            app.open(path, worlds[size], **view)
+            app.open(path, worlds[size], **view).page.wait_for_timeout(2000)
             nothing, *times = strokes(app, empty, worlds[size], count)
             row(name, size, ms(nothing), *(f"{ms(t)} ({t / nothing:.1f}x)" for t in times))
 

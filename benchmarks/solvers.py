@@ -24,6 +24,7 @@ from scipy.sparse import block_array
 import gridlab as gl
 from benchmarks import solvers_inputs as inputs
 from benchmarks.peers import TOLERANCE
+from benchmarks.report import ms, row, table
 from gridlab.core.fast import wandering_value
 
 PATIENCE = 60
@@ -115,20 +116,6 @@ def race(jobs, peers, folder):
             if seconds < theirs:
                 theirs, winner = seconds, (peer, setting)
         yield job, ours, theirs, f"{winner[0].name}, {winner[1]}" if winner else "none finished"
-
-
-def table(title, *columns):
-    print(f"\n### {title}\n")
-    row(*columns)
-    row(*["---"] * len(columns))
-
-
-def row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def ms(seconds):
-    return f"{float(f'{seconds * 1000:.3g}'):,g}"
 
 
 def lead(ours, theirs, target):

@@ -27,7 +27,7 @@ with stage:
             walking.buttons(view, episode),
         ),
         text(narration.describe_episode(walker, episode, steered=bool(view.steer)), "lead"),
-        outcome.infinite_cells(run),
+        outcome.inexact(run.solution) or outcome.infinite_cells(run),
         chart(pictures.running_return(walker, episode), "Return of this episode", frames_per_x=1),
         group("backstage", text(walking.HINT, "muted")),
         fold(

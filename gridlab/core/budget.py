@@ -14,7 +14,7 @@ lazy from tqdm.auto import tqdm
 type Watcher = Callable[[str], None]
 """Is told what the computation is doing. It cancels the computation by raising."""
 
-REPORT_EVERY = 0.02
+REPORT_EVERY = 0.002
 """Seconds between two calls of a watcher."""
 
 PROGRESS_AFTER = 1.0

@@ -9,7 +9,6 @@ from gridlab.analysis import equations, findings
 from gridlab.analysis.convergence import by_method
 from gridlab.analysis.equations import MatrixName, Series, System
 from gridlab.analysis.summary import counted
-from gridlab.core.solution import Status
 from gridlab.plot import equations as pictures
 from gridlab.plot import latex, parts
 from gridlab.plot.parts import Part, chart, group, text
@@ -102,9 +101,8 @@ def topic(system: System, view: EquationsView) -> Topic:
 
 
 def _caveat(system: System) -> Part | None:
-    if system.solution.status is Status.OUT_OF_TIME:
-        return text(findings.OUT_OF_TIME, "warning")
-    return outcome.infinite_cells(solving.Run(system.experiment, system.solution))
+    run = solving.Run(system.experiment, system.solution)
+    return outcome.inexact(run.solution) or outcome.infinite_cells(run)
 
 
 def _matrices(system: System, view: EquationsView, state: int) -> Topic:
@@ -118,7 +116,7 @@ def _matrices(system: System, view: EquationsView, state: int) -> Topic:
     def notes() -> Notes:
         yield choice("Matrix", view_key("matrix"), name, MATRICES)
         yield text(findings.of_matrix(system, name, move, state, columns=columns), "lead")
-        yield _caveat(system) if system.solution.status is Status.OUT_OF_TIME else None
+        yield outcome.inexact(system.solution)
         yield latex.definition(system, name, move, columns=columns)
         if is_small and not view.drawn:
             yield latex.matrix(system, name, move, state, columns=columns)
@@ -142,7 +140,7 @@ def _matrices(system: System, view: EquationsView, state: int) -> Topic:
 def _cell(system: System, state: int) -> Notes:
     optimal = solve(system.experiment.world.with_settings(policy="optimal"))
     yield text(findings.of_cell(system, optimal.solution, state), "lead")
-    yield _caveat(optimal if optimal.solution.status is Status.OUT_OF_TIME else system)
+    yield outcome.inexact(optimal.solution) or _caveat(system)
     yield latex.titled("Expected reward", latex.expected_rewards(system, state))
     yield latex.titled("Q from V", latex.q_from_v(system, state))
     yield latex.titled("V from Q", latex.v_from_q(system, state))

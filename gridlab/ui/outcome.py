@@ -1,11 +1,15 @@
 """What is said below a solved board."""
 
 from gridlab.analysis import summary
+from gridlab.core.solution import Solution
 from gridlab.plot.parts import Part, group, text
-from gridlab.plot.scene import Frame
+from gridlab.plot.scene import Frame, limit_of
 from gridlab.ui import commands
 from gridlab.ui.controls import button
 from gridlab.ui.solving import Run
+
+UNSEEN = 1e-6
+"""An error of this share of the largest value shows in no digit."""
 
 
 def sentence(run: Run, frame: Frame) -> Part:
@@ -17,6 +21,15 @@ def sentence(run: Run, frame: Frame) -> Part:
     elif frame.marked is not None:
         words += " The policy is greedy in every cell."
     return text(words, "lead")
+
+
+def inexact(solution: Solution) -> Part | None:
+    """A warning, on a page that promises exact values, if these may not be."""
+    bound, size = solution.error_bound, limit_of(solution.values)
+    if solution.converged or (bound is not None and bound <= UNSEEN * size):
+        return None
+    error = "" if bound is None else f", and may be off by {bound:.2g}"
+    return text(f"These values are not exact ({solution.status}){error}.", "warning")
 
 
 END_EPISODES = button(

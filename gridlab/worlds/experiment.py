@@ -51,7 +51,7 @@ class Experiment:
         """Return the fixed point to the last digits, whatever method and stop are chosen."""
         with Progress():
             solution = auto.fixed_point(self.backup, EXACT)
-        if solution.status is Status.ROUNDING:
+        if solution.status is Status.ROUNDING and solution.error_bound is not None:
             return replace(solution, status=Status.CONVERGED)
         return solution
 

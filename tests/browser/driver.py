@@ -198,7 +198,7 @@ class App:
 
     def link(self):
         """The address, once the writer's short pause is over."""
-        self.page.wait_for_timeout(160)
+        self.root.evaluate("new Promise((resolve) => setTimeout(resolve, 120))")
         return self.root.url
 
     def world(self):

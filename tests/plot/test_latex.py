@@ -60,7 +60,7 @@ def test_a_cells_v_and_q_follow_from_each_other():
     system = system_of(gl.load("russell-norvig-3e").with_settings(policy="uniform", gamma=0.9))
     for state in range(system.size):
         formulas = latex.q_from_v(system, state) + latex.v_from_q(system, state)
-        sums = re.findall(r"&= ([-(\d].*?) = (\S+)", formulas)
+        sums = re.findall(r"&= ([-(\d].*?) = (\S+)", formulas.replace(" \\\\\n&=", " ="))
         assert sums
         for total, result in sums:
             assert eval(as_python(total)) == pytest.approx(float(result), abs=1e-3)

@@ -2,7 +2,7 @@
 
 /** @import { Part, Spec } from "./types.js" */
 
-import { downloads, h } from "./dom.js";
+import { downloads, h, whenChanged } from "./dom.js";
 import { address, newestOnly } from "./server.js";
 import { store } from "./store.js";
 
@@ -18,6 +18,15 @@ function plotly() {
         document.head.append(h("script", { src: address("plotly.js"), onload }));
       });
   return loading;
+}
+
+/** Drawing a chart takes a frame's time, so boards that are about to arrive go first. */
+async function afterTheBoards() {
+  for (let frame = 0; frame < 3; frame++) {
+    await new Promise(requestAnimationFrame);
+    if (!document.querySelector('.surface[aria-busy="true"]')) break;
+  }
+  await new Promise((resolve) => setTimeout(resolve));
 }
 
 /**
@@ -41,8 +50,7 @@ export function chart(signal) {
 
   const draw = newestOnly(async () => {
     const Plotly = await plotly();
-    // The board reaches the screen first; drawing a chart takes longer than a frame.
-    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    await afterTheBoards();
     if (signal.aborted || !element.clientWidth) return;
     const { color, fontFamily, fontSize } = getComputedStyle(element);
     const look = {
@@ -110,12 +118,12 @@ export function chart(signal) {
 
   return {
     element,
-    update(next) {
+    update: whenChanged((next) => {
       spec = next;
       plot.ariaLabel = spec.label;
       plot.ariaBusy = "true";
       element.style.setProperty("--height", spec.height ? `${spec.height}px` : null);
       draw();
-    },
+    }),
   };
 }

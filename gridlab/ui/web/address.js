@@ -2,12 +2,11 @@
 
 import { store } from "../../plot/web/store.js";
 
-/** Safari allows 100 changes of the address in 10 seconds. */
-const PAUSE = 120;
+/** Milliseconds. The board is drawn first, and Safari allows 100 changes in 10 seconds. */
+const PAUSE = 110;
 
 let world = "";
 let timer = 0;
-let written = Number.NEGATIVE_INFINITY;
 
 /** @param {string} query The world's part of the link, which Python makes. */
 export function writeAddress(query) {
@@ -16,9 +15,7 @@ export function writeAddress(query) {
 }
 
 function writeSoon() {
-  const wait = written + PAUSE - performance.now();
-  if (wait <= 0) write();
-  else timer ||= window.setTimeout(write, wait);
+  timer ||= window.setTimeout(write, PAUSE);
 }
 
 function write() {
@@ -27,7 +24,6 @@ function write() {
   const set = Object.entries(store.view).filter(([, value]) => value !== null && value !== "");
   const search = `?${[world, new URLSearchParams(set).toString()].filter(Boolean).join("&")}`;
   if (!world || location.search === search) return;
-  written = performance.now();
   history.replaceState(history.state, "", search);
 }
 
