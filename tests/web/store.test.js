@@ -6,7 +6,7 @@ import { Store } from "../../gridlab/plot/web/store.js";
 
 function opened() {
   const store = new Store();
-  store.adopt({ map: ["."], settings: { gamma: 0.9 } });
+  store.accept({ map: ["."], settings: { gamma: 0.9 } });
   return store;
 }
 
@@ -40,6 +40,26 @@ test("only the gesture that made an edit can take it back", () => {
   assert.equal(store.world.settings.gamma, 0.5);
   store.retract(finger);
   assert.deepEqual([store.world.settings.gamma, store.future], [0.9, []]);
+});
+
+const lava = (store) => () => [[["world", "map"], [`L${store.world.map[0].slice(1)}`]]];
+
+test("a stroke is painted again on what a command that it overtook has made", () => {
+  const store = opened();
+  store.command("resize", ["width", 3]);
+  store.paint(lava(store), Symbol());
+  store.accept({ ...store.world, map: ["..."] });
+  assert.deepEqual([store.world.map, store.commands], [["L.."], []]);
+});
+
+test("a refused value is taken back, and the strokes after it stay", () => {
+  const store = opened();
+  store.apply(gamma(1.5));
+  store.paint(lava(store), Symbol());
+  store.refuse();
+  assert.deepEqual(store.world, { map: ["L"], settings: { gamma: 0.9 } });
+  store.undo();
+  assert.deepEqual([store.world, store.past], [opened().world, []]);
 });
 
 test("a typed number may have a decimal comma, unless that could be a thousands mark", () => {

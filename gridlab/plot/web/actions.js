@@ -3,12 +3,13 @@
 /** @import { Spec } from "./types.js" */
 
 import { h, save } from "./dom.js";
+import { films } from "./film.js";
 import { ask } from "./server.js";
 import { store } from "./store.js";
 
 /** @type {Record<string, {run: (spec: Spec) => unknown, possible?: () => boolean}>} */
 export const ACTIONS = {
-  undo: { run: () => store.undo(), possible: () => store.past.length > 0 },
+  undo: { run: () => store.undo(), possible: () => store.past.length + store.commands.length > 0 },
   redo: { run: () => store.redo(), possible: () => store.future.length > 0 },
   zoom: { run: ({ argument }) => store.emit("zoom", argument) },
   present: { run: () => present(!document.documentElement.classList.contains("presenting")) },
@@ -56,7 +57,10 @@ function copy(text, confirmation) {
 
 /** @param {string} kind */
 async function download(kind) {
-  const response = await ask("export", { kind, world: store.world, view: store.view });
+  const shown = [...films.values()]
+    .filter(({ reel }) => reel.source)
+    .map((film) => ({ ...film.reel.source, index: film.clamp(store.view.sweep) }));
+  const response = await ask("export", { kind, world: store.world, shown });
   const name = response?.headers.get("Content-Disposition")?.match(/filename="(.+)"/)?.[1];
   if (response && name) save(await response.blob(), name);
 }

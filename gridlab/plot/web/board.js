@@ -100,12 +100,13 @@ class Board {
         .at(-1 - first[1])
         ?.[first[0]]?.includes(tool.arrow);
     const mode = !tool.mix ? "set" : has ? "remove" : "add";
-    return (cells) => {
-      const patch = tool.arrows
-        ? paintArrows(words(), cells, tool.arrow, mode)
-        : paintTiles(store.world, cells, tool.letter);
-      if (patch.length) store.apply([...patch, ...(tool.patch ?? [])], gesture);
-    };
+    return (cells) =>
+      store.paint(() => {
+        const patch = tool.arrows
+          ? paintArrows(words(), cells, tool.arrow, mode)
+          : paintTiles(store.world, cells, tool.letter);
+        return patch.length ? [...patch, ...(tool.patch ?? [])] : [];
+      }, gesture);
   }
 
   /**

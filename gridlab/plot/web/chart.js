@@ -122,7 +122,6 @@ export function chart(signal) {
       spec = next;
       plot.ariaLabel = spec.label;
       plot.ariaBusy = "true";
-      element.style.setProperty("--height", spec.height ? `${spec.height}px` : null);
       draw();
     }),
   };

@@ -28,6 +28,12 @@ export class Store extends EventTarget {
   linkProblem = "";
   /** @type {unknown} */
   #gesture;
+  /**
+   * How things stood before the edits that Python has yet to accept, and the strokes made since.
+   * Whatever it makes of those edits, the strokes are painted again on the outcome.
+   * @type {{world: World, past: World[], strokes: (() => void)[]} | null}
+   */
+  #unsure = null;
 
   /**
    * @param {string} type
@@ -55,14 +61,18 @@ export class Store extends EventTarget {
    * @param {unknown} [gesture]
    */
   apply(patch, gesture) {
-    let state = { world: this.world, view: this.view, input: this.input };
-    for (const [path, value] of patch) {
-      const from = /** @type {any} */ (value)?.$from;
-      state = assoc(state, path, from ? from.reduce(dig, state) : value);
-    }
-    ({ view: this.view, input: this.input } = state);
-    this.#replaceWorld(state.world, gesture);
-    this.#changed();
+    this.#unsure ??= { world: this.world, past: this.past, strokes: [] };
+    this.#patch(patch, gesture);
+  }
+
+  /**
+   * @param {() => Patch} stroke Gives its patch for the world as it is when called.
+   * @param {unknown} gesture
+   */
+  paint(stroke, gesture) {
+    this.#unsure?.strokes.push(() => this.paint(stroke, gesture));
+    const patch = stroke();
+    if (patch.length) this.#patch(patch, gesture);
   }
 
   /**
@@ -71,17 +81,30 @@ export class Store extends EventTarget {
    */
   command(name, args) {
     this.commands = [...this.commands, { name, args }];
+    this.#unsure = { world: this.world, past: this.past, strokes: [] };
     this.#changed();
   }
 
   /**
-   * Take the world that Python made of the commands.
-   * @param {World | null} world Null if they changed nothing.
+   * Python has accepted every edit so far.
+   * @param {World} [world] What it made of the commands, if they changed anything.
    */
-  adopt(world) {
-    this.commands = [];
-    if (world) this.#replaceWorld(world);
+  accept(world) {
+    const strokes = this.#settle()?.strokes ?? [];
+    if (!world) return;
+    this.#replaceWorld(world);
     this.emit("adopt");
+    for (const repeat of strokes) repeat();
+  }
+
+  /** Python has refused the world: take back the edits that it had yet to accept. */
+  refuse() {
+    const before = this.#settle();
+    if (!before || before.world === this.world) return this.retract();
+    ({ world: this.world, past: this.past } = before);
+    this.#gesture = undefined;
+    for (const repeat of before.strokes) repeat();
+    this.#changed();
   }
 
   /**
@@ -101,8 +124,11 @@ export class Store extends EventTarget {
     this.emit("hover");
   }
 
+  /** A command that is still under way is the last edit, so it is what gets undone. */
   undo() {
-    this.#travel(this.past, this.future);
+    if (!this.commands.length) return this.#travel(this.past, this.future);
+    this.#settle();
+    this.#changed();
   }
 
   redo() {
@@ -117,6 +143,27 @@ export class Store extends EventTarget {
     if (gesture === undefined || gesture === this.#gesture) this.#travel(this.past, []);
   }
 
+  #settle() {
+    const unsure = this.#unsure;
+    [this.#unsure, this.commands] = [null, []];
+    return unsure;
+  }
+
+  /**
+   * @param {Patch} patch
+   * @param {unknown} [gesture]
+   */
+  #patch(patch, gesture) {
+    let state = { world: this.world, view: this.view, input: this.input };
+    for (const [path, value] of patch) {
+      const from = /** @type {any} */ (value)?.$from;
+      state = assoc(state, path, from ? from.reduce(dig, state) : value);
+    }
+    ({ view: this.view, input: this.input } = state);
+    this.#replaceWorld(state.world, gesture);
+    this.#changed();
+  }
+
   /**
    * @param {World[]} from
    * @param {World[]} to
@@ -124,6 +171,7 @@ export class Store extends EventTarget {
   #travel(from, to) {
     const world = from.pop();
     if (!world) return;
+    this.#unsure = null;
     to.push(this.world);
     this.world = world;
     this.#gesture = undefined;

@@ -7,6 +7,7 @@ const PAUSE = 110;
 
 let world = "";
 let timer = 0;
+let page = location.pathname;
 
 /** @param {string} query The world's part of the link, which Python makes. */
 export function writeAddress(query) {
@@ -27,6 +28,14 @@ function write() {
   history.replaceState(history.state, "", search);
 }
 
+/** A moment of one page's playback means nothing on another. */
+function rewindOnNewPage() {
+  if (page === location.pathname) return;
+  page = location.pathname;
+  store.look("sweep", null);
+}
+
+store.on("answered", rewindOnNewPage);
 store.on("look", writeSoon);
 store.on("address", write);
 // Streamlit clears the query when it changes page, and Back brings up an older one.

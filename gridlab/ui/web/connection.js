@@ -14,6 +14,8 @@ import { writeAddress } from "./address.js";
 /** Milliseconds. */
 const PATIENCE = { least: 150, most: 1000 };
 const RESEND_AFTER = 2000;
+/** Commands come before the receipt, and one may take a request's whole budget. */
+const RESEND_COMMANDS_AFTER = 15000;
 
 /** @type {(message: object) => void} */
 let transmit = () => {};
@@ -31,11 +33,10 @@ function send() {
   sent = { seq, at: performance.now(), answered: false };
   // Streamlit passes over a value that equals the last one; the time makes a repeat differ.
   transmit({ seq, world, view, input, commands, at: sent.at });
-  resending = window.setTimeout(send, RESEND_AFTER);
+  resending = window.setTimeout(send, commands.length ? RESEND_COMMANDS_AFTER : RESEND_AFTER);
 }
 
 store.on("change", () => {
-  // A command goes at once: a stroke that overtook it would be undone by it.
   if (sent.answered || store.commands.length) send();
   else waiting ||= window.setTimeout(send, sent.at + patience - performance.now());
 });
@@ -59,7 +60,7 @@ export function receive({ opening, world, link, tooLong, notice, rejected }, seq
     // Python has no message of ours: this page is new, or the server is.
     if (!store.world.map.length) {
       store.view = opening;
-      store.adopt(world);
+      store.accept(world);
       // A link that could not be read stays in the address bar, to be mended.
       if (notice) store.emit("notice", notice);
       else writeAddress(link);
@@ -77,6 +78,6 @@ export function receive({ opening, world, link, tooLong, notice, rejected }, seq
   store.linkProblem = tooLong ?? "";
   if (seq !== store.seq) return;
   if (notice) store.emit("notice", notice);
-  if (store.commands.length) store.adopt(world);
-  if (rejected) store.retract();
+  if (rejected) store.refuse();
+  else store.accept(world);
 }
