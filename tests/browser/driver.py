@@ -204,6 +204,3 @@ class App:
     def world(self):
         """The experiment that the address bar holds, which may be one that cannot be solved."""
         return links.from_link(self.link())
-
-    def text(self):
-        return self.root.locator('[data-testid="stMain"]').inner_text()

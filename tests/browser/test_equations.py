@@ -13,9 +13,9 @@ def formulas(app):
 
 def test_a_row_and_its_cell_are_linked_both_ways(app):
     app.open("/equations").press("Inspect").click(16, 5)
-    assert "The marked row is s108 at (16, 5)" in app.text()
+    app.says("The marked row is s108 at (16, 5)")
     app.press("12").press("Columns (Bauckhage)")
-    assert "Each column is a state" in app.text()
+    app.says("Each column is a state")
     expect(app.page.locator(".plot")).to_have_attribute("aria-busy", "false")
     app.page.locator(".barlayer .point").nth(10).click(force=True)
     expect(app.page.locator(".lead")).to_contain_text("The marked column is s107 at (15, 7)")
@@ -33,14 +33,14 @@ def test_a_small_world_is_written_out_and_copied(visitor, server):
 
 def test_a_clicker_adds_the_series_term_by_term(app):
     app.open("/equations", "zhao-2x2", form="series", terms=2)
-    assert "the sum in s1 at (0, 1) is 0.9; the closed form gives 9." in app.text()
+    app.says("the sum in s1 at (0, 1) is 0.9; the closed form gives 9.")
     app.page.keyboard.press("PageDown")
     assert "0 + 0.9 + 0.81 = 1.71" in formulas(app.settle())
 
 
 def test_without_discount_it_says_what_is_left_of_the_equations(app):
     app.open("/equations", gl.load("lava-lake").with_settings(gamma=1), form="system")
-    assert "I − P has no inverse" in app.text()
+    app.says("I − P has no inverse")
     assert r"\text{?}" in formulas(app.press("One cell"))
-    assert "no finite limit" in app.press("Neumann series").text()
-    assert "the closed form gives" in app.press("Make them end the episode").text()
+    app.press("Neumann series").says("no finite limit")
+    app.press("Make them end the episode").says("the closed form gives")
