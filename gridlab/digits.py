@@ -8,8 +8,10 @@ import numpy as np
 from gridlab.core.arrays import Floats
 
 
-def suitable_decimals(values: Floats) -> int:
-    """Return the places that give the largest value three digits, or fewer if they are exact."""
+def suitable_decimals(values: Floats, chosen: int | None = None) -> int:
+    """Return the `chosen` places, else those that give the largest value three digits or all."""
+    if chosen is not None:
+        return chosen
     finite = values[np.isfinite(values)]
     largest = float(np.abs(finite).max(initial=0))
     if largest == 0 or (np.abs(finite - finite.round()) < 1e-9 * largest).all():
@@ -30,6 +32,15 @@ def show(value: float, decimals: int) -> str:
     if math.isfinite(value):
         return f"{rounded(np.array(value), decimals):.{decimals}f}"
     return "?" if math.isnan(value) else "∞" if value > 0 else "-∞"
+
+
+def rounded_up(bound: float) -> str:
+    """Return a bound to two digits, never less than it is."""
+    if bound == 0 or not math.isfinite(bound):
+        return f"{bound:g}"
+    bound = max(bound, 1e-300)
+    unit = 10.0 ** (math.floor(math.log10(bound)) - 1)
+    return f"{math.ceil(bound / unit) * unit:.2g}"
 
 
 def exact_decimals(values: Iterable[float]) -> int:

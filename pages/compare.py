@@ -6,7 +6,7 @@ from gridlab.analysis.comparison import describe_runs
 from gridlab.plot import comparison as pictures
 from gridlab.plot.parts import chart, fold, group, text
 from gridlab.ui import panel_analyses, panel_parts, panels, settings_panel, visit, world_panel
-from gridlab.ui.controls import choice, toggle, view_key
+from gridlab.ui.controls import toggle, view_key
 from gridlab.ui.toolbar import toolbar
 
 page = visit.current()
@@ -18,7 +18,7 @@ solved = {title: run for title, run in runs.items() if run}
 page.show(
     "compare",
     toolbar(world),
-    panel_parts.side_by_side(shown, view, page.keys),
+    panel_parts.side_by_side(shown, view, page),
     group(
         "row playing",
         panel_parts.player(shown),
@@ -40,12 +40,11 @@ with left:
 
 below_left, below_right = st.columns(2)
 with below_right:
-    axes = {False: "Logarithmic", True: "Linear"}
     more = group(
         "stack backstage",
         text("Comparisons to try", "muted"),
         panel_analyses.examples(page.keys),
-        choice("Residual axis", view_key("linear"), view.linear, axes),
+        settings_panel.residual_axis(view.linear),
         settings_panel.decimals(world.settings),
         fold("World: size, rewards and slip", *world_panel.basics(world)),
         fold("B's method and starting values", *settings_panel.method(world.settings)),

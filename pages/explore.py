@@ -4,7 +4,6 @@ from gridlab.analysis.pseudocode import pseudocode
 from gridlab.analysis.summary import step_name
 from gridlab.errors import InputError
 from gridlab.plot import charts
-from gridlab.plot.film import Film
 from gridlab.plot.parts import chart, fold, group, inspector, listing, player, text
 from gridlab.ui import boards, outcome, settings_panel, solving, visit, world_panel
 from gridlab.ui.controls import choice, toggle, view_key
@@ -12,7 +11,6 @@ from gridlab.ui.toolbar import toolbar
 from gridlab.ui.views import ExploreView
 
 LAYERS = {"values": "Values", "q": "Q", "rewards": "Rewards"}
-AXES = {False: "Logarithmic", True: "Linear"}
 
 page = visit.current()
 view, world, settings = page.view(ExploreView), page.world, page.world.settings
@@ -25,7 +23,7 @@ except InputError as error:
     board, last, per_sweep, residuals = boards.unsolved_board(world), 0, 1, {}
     remarks = group("stack", text(str(error), "warning"))
 else:
-    film = Film(view.playback(run.experiment, run.solution), view.style)
+    film = boards.film_of(run, view.style, by_cell=view.cells)
     board = boards.film_board(film, view.sweep)
     last, per_sweep = film.playback.last, film.playback.per_sweep
     residuals = {"Residual": run.solution.residuals}
@@ -57,7 +55,7 @@ side = group(
     settings_panel.gamma(settings),
     settings_panel.epsilon(settings),
     chart(curve, f"Residual of each {step}", frames_per_x=per_sweep),
-    group("backstage", choice("Residual axis", view_key("linear"), view.linear, AXES)),
+    group("backstage", settings_panel.residual_axis(view.linear)),
     listing(pseudocode(settings)) if view.code else None,
     inspector(),
     group(

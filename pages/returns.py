@@ -5,13 +5,13 @@ import streamlit as st
 from gridlab.analysis import narration
 from gridlab.plot import returns as pictures
 from gridlab.plot.parts import board, chart, fold, group, player, table, text
-from gridlab.ui import outcome, settings_panel, visit, walking, world_panel
+from gridlab.ui import outcome, settings_panel, solving, visit, walking, world_panel
 from gridlab.ui.controls import choice, view_key
 from gridlab.ui.toolbar import toolbar
 
 page = visit.current()
 view, world = page.view(walking.ReturnsView), page.world
-run = walking.exact_run(world)
+run = solving.exact(world)
 walker = view.walker(run)
 episode = view.walk(walker)
 

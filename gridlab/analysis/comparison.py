@@ -10,7 +10,7 @@ from gridlab.core import kernels
 from gridlab.core.arrays import Mask, Values
 from gridlab.core.solution import Solution, Status
 from gridlab.errors import InputError
-from gridlab.worlds import policy_tables, presets
+from gridlab.worlds import presets
 from gridlab.worlds.experiment import Experiment
 from gridlab.worlds.grid import Grid
 from gridlab.worlds.kinds import labels
@@ -112,14 +112,13 @@ def policy_name(world: World) -> str:
     settings = world.settings
     if settings.optimal or not settings.painted:
         return "optimal" if settings.optimal else settings.policy
-    words, named = policy_tables.words(settings.policy), presets.named_policies(world)
-    return next((name for name in named if policy_tables.words(named[name]) == words), "painted")
+    return presets.book_name(world) or "painted"
 
 
 def _traits(world: World) -> dict[str, str | None]:
     settings, policy = world.settings, policy_name(world)
     return {
-        "gamma": f"γ {settings.gamma:g}",
+        "gamma": f"γ {settings.gamma:.12g}",
         "epsilon": f"ε {settings.epsilon:g}" if settings.uses("epsilon") else None,
         "policy": "random walk" if policy == "unblocked" else policy,
         "method": settings.method,

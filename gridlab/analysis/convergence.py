@@ -158,10 +158,10 @@ class Effort:
     predicted: int | None
 
 
-def efforts(experiment: Experiment, gammas: Sequence[float] = GAMMAS) -> list[Effort]:
+def efforts(experiment: Experiment) -> list[Effort]:
     """Run the experiment at each γ and at its own, lowest first, for as long as there is time."""
     found = []
-    for gamma in sorted({*gammas, experiment.settings.gamma}):
+    for gamma in sorted({*GAMMAS, experiment.settings.gamma}):
         if out_of_time(lambda: "Counting the sweeps at each γ"):
             break
         trial = experiment.with_settings(gamma=gamma)

@@ -74,7 +74,7 @@ def explain(
             return f"{reward}, and the episode ends"
         if len(products) > TERMS_SHOWN:
             products[TERMS_SHOWN - 1 :] = [f"{len(products) - TERMS_SHOWN + 1:,} more"]
-        return f"{reward} + {experiment.settings.gamma:g} × ({' + '.join(products)})"
+        return f"{reward} + {experiment.settings.gamma:.12g} × ({' + '.join(products)})"
 
     if grid.steerable[state]:
         lines = [

@@ -78,12 +78,12 @@ def of_ratios(experiment: Experiment, solution: Solution) -> str:
         return f"The run ends after {counted(solution.sweeps, step)}, so there is no ratio to take."
     found = f"In the end a {step} multiplies the residual by {measured[-1]:.4g}"
     if experiment.settings.method in POLICY_ITERATIONS:
-        return f"{found}. A round is more than one backup, so γ = {gamma:g} is no limit to that."
+        return f"{found}. A round is more than one backup, so γ = {gamma:.12g} is no limit to that."
     if gamma == 1:
         return f"{found}. At γ = 1 nothing but the end of the episodes can make it shrink."
     return (
-        f"{found}, and it can never be more than γ = {gamma:g}. The smaller γ is, the faster the "
-        f"residual falls to ε; here that takes {'' if solution.converged else 'more than '}"
+        f"{found}, and it can never be more than γ = {gamma:.12g}. The smaller γ is, the faster "
+        f"the residual falls to ε; here that takes {'' if solution.converged else 'more than '}"
         f"{counted(solution.sweeps, step)}."
     )
 
@@ -97,7 +97,7 @@ def of_contraction(solution: Solution, distances: Floats) -> str:
         return (
             f"The tables start {distances[0]:.3g} apart, and no sweep has any distance to shrink."
         )
-    promise = f"γ = {gamma:g} is the most it can keep"
+    promise = f"γ = {gamma:.12g} is the most it can keep"
     if gamma == 1:
         promise = "at γ = 1 the distance cannot grow, but need not shrink"
     return (

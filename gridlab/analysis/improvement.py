@@ -3,6 +3,7 @@
 import numpy as np
 
 from gridlab.core.arrays import Mask, Policy
+from gridlab.core.solution import Status
 from gridlab.errors import InputError
 from gridlab.worlds import policy_tables
 from gridlab.worlds.experiment import Experiment
@@ -23,7 +24,10 @@ def improve(experiment: Experiment) -> World:
     """Evaluate the given policy exactly, and paint the greedy moves wherever it is not greedy."""
     if experiment.policy is None:
         raise InputError("The optimal policy cannot be improved; choose or paint another first.")
-    best = experiment.exact().best
+    exact = experiment.exact()
+    if exact.status is Status.OUT_OF_TIME:
+        raise InputError("Time ran out before this policy was evaluated, so it is unchanged.")
+    best = exact.best
     changed = not_greedy(experiment.policy, best)[:, None]
     moves = np.where(changed, best, intended_moves(experiment.policy))
     moves &= experiment.grid.steerable[:, None]

@@ -6,13 +6,14 @@ import numpy as np
 
 from gridlab import digits
 from gridlab.analysis.returns import CUT_OFF, Sample, Walker
-from gridlab.analysis.summary import _rounded_up as rounded_up
 from gridlab.analysis.summary import counted
 from gridlab.core.episodes import Episode
 from gridlab.core.solution import Status
+from gridlab.digits import rounded_up
 from gridlab.worlds.kinds import labels
 from gridlab.worlds.moves import MOVES
 
+LEDGER_ROWS = 200
 LEDGER_HEAD = ("Step", "Move", "To", "Reward", "Discount", "Adds", "Return")
 
 
@@ -50,7 +51,7 @@ def describe_episode(walker: Walker, episode: Episode, *, steered: bool = False)
         )
     if episode.tail is None:
         most = walker.simulator.most_left_after(episode.steps)
-        rest = f"by at most {_at_most(most)}" if most < math.inf else "without limit, since γ = 1"
+        rest = f"by at most {rounded_up(most)}" if most < math.inf else "without limit, since γ = 1"
         return f"Cut off after {steps} with G = {total}; the steps left out can change it {rest}."
     x, y = walker.grid.cell_of(last)
     tile = labels(walker.grid.world)[walker.grid.world.map[-1 - y][x]]
@@ -61,11 +62,11 @@ def describe_episode(walker: Walker, episode: Episode, *, steered: bool = False)
     holds = f"After {steps}, {place} holds the agent"
     if episode.gamma == 1:
         return f"{holds} and pays {number(reward)} for ever: G = {total}."
-    tail = f"{discount} × {_factor(reward)} / (1 − {episode.gamma:g})"
+    tail = f"{discount} × {_factor(reward)} / (1 − {episode.gamma:.12g})"
     return f"{holds}, so the tail is exact: G = {so_far} + {tail} = {total}."
 
 
-def ledger(walker: Walker, episode: Episode, most: int = 200) -> list[tuple[str, ...]]:
+def ledger(walker: Walker, episode: Episode) -> list[tuple[str, ...]]:
     """Return the rows below `LEDGER_HEAD`: the first steps, the rest in one, and the tail."""
     grid, discounts, running = walker.grid, episode.discounts, episode.running
 
@@ -78,10 +79,10 @@ def ledger(walker: Walker, episode: Episode, most: int = 200) -> list[tuple[str,
 
     rows = [
         (f"{t + 1}", move(t), str(grid.cell_of(state)), *row(t, episode.rewards[t], running[t + 1]))
-        for t, state in enumerate(episode.states[1 : most + 1])
+        for t, state in enumerate(episode.states[1 : LEDGER_ROWS + 1])
     ]
-    if episode.steps > most:
-        rows.append((f"{episode.steps - most:,} more", *[""] * 5, number(running[-1])))
+    if episode.steps > LEDGER_ROWS:
+        rows.append((f"{episode.steps - LEDGER_ROWS:,} more", *[""] * 5, number(running[-1])))
     if episode.tail:
         rows.append(("Tail", "", "", *row(episode.steps, episode.tail, episode.total)))
     return rows
@@ -126,7 +127,7 @@ def describe_cut(sample: Sample) -> str | None:
     late = ", when time ran out" if run.steps < sample.walker.max_steps else ""
     cut = f"{share(run.cut.mean())} are cut off after {counted(run.steps, 'step')}{late}"
     if sample.bias_bound < math.inf:
-        return f"{cut}, which can bias the mean by at most {_at_most(sample.bias_bound)}."
+        return f"{cut}, which can bias the mean by at most {rounded_up(sample.bias_bound)}."
     if not math.isfinite(sample.missed):
         return f"{cut}. At γ = 1 what they leave out has no finite sum."
     return (
@@ -147,8 +148,3 @@ def describe_time(sample: Sample, *, discounted: bool = False) -> str:
 
 def _factor(value: float) -> str:
     return f"({number(value)})" if value < 0 else number(value)
-
-
-def _at_most(bound: float) -> str:
-    """Return a bound to two digits, never less than it is."""
-    return rounded_up(max(bound, 1e-300) if bound else 0).replace("-", "−")

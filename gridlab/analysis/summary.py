@@ -3,6 +3,7 @@
 import numpy as np
 
 from gridlab.core.solution import Solution, Status
+from gridlab.digits import rounded_up
 from gridlab.worlds.experiment import Experiment
 from gridlab.worlds.settings import POLICY_ITERATIONS, Settings
 
@@ -46,7 +47,7 @@ def describe(experiment: Experiment, solution: Solution) -> str:
         return "No cell has a finite value."
     if solution.error_bound is None:
         return f"{outcome}; at γ = 1 the residual does not bound the error."
-    return f"{outcome}; no value is off by more than {_rounded_up(solution.error_bound)}."
+    return f"{outcome}; no value is off by more than {rounded_up(solution.error_bound)}."
 
 
 def describe_infinite(experiment: Experiment, solution: Solution) -> str | None:
@@ -71,11 +72,3 @@ def describe_infinite(experiment: Experiment, solution: Solution) -> str | None:
         f"At γ = 1 there is no finite value in {counted(len(states), 'cell')}{entry}: "
         f"{'; '.join(reasons)}. Cells: {named}{more}."
     )
-
-
-def _rounded_up(bound: float) -> str:
-    """Return a bound to two digits, never less than it is."""
-    if bound == 0 or not np.isfinite(bound):
-        return f"{bound:g}"
-    unit = 10.0 ** (np.floor(np.log10(bound)) - 1)
-    return f"{np.ceil(bound / unit) * unit:.2g}"

@@ -45,6 +45,14 @@ def unhurried() -> AbstractContextManager[object]:
     return _current.set(current and replace(current, deadline=math.inf))
 
 
+def share(fraction: float) -> AbstractContextManager[object]:
+    """Give the computations inside only a part of the time that is left."""
+    current, now = _current.get(), time.monotonic()
+    return _current.set(
+        current and replace(current, deadline=now + fraction * (current.deadline - now))
+    )
+
+
 def out_of_time(doing: Callable[[], str]) -> bool:
     """Report progress if that is due, and say whether to stop. Call it between bounded steps."""
     if (current := _current.get()) is None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from gridlab.core.arrays import Floats
 from gridlab.plot import palette
-from gridlab.plot.scene import Json
+from gridlab.plot.scene import Json, limit_of
 
 type Chart = Json
 """{"data": traces, "layout": layout}."""
@@ -69,43 +69,56 @@ def chart(
     }
 
 
+def counting_axis(last: float) -> Json:
+    """Return an axis from 0 to `last` that has ticks only at whole numbers."""
+    return {"range": [0, last * 1.04], **({"dtick": 1} if last < 8 else {})}
+
+
+def on_log_axis(
+    curves: Sequence[Json], x_title: str, y_title: str, epsilon: float | None = None, **layout: Any
+) -> Chart:
+    """Return curves on a logarithmic axis, which has no zero: that is a triangle on its floor."""
+    heights = np.concatenate([*(curve["y"] for curve in curves), [epsilon or 0]])
+    positive = heights[(heights > 0) & np.isfinite(heights)]
+    low, high = (positive.min(), positive.max()) if len(positive) else (1e-6, 1)
+    floor = max(low / 10, 1e-320) if (heights[:-1] == 0).any() else low
+    traces = []
+    for curve in curves:
+        is_zero = curve["y"] == 0
+        traces.append(curve | {"y": np.maximum(curve["y"], floor)})
+        if is_zero.any():
+            marker = {"symbol": "triangle-down", "size": 13 * is_zero, "line": {"width": 0}}
+            traces[-1] |= {"mode": "lines+markers", "marker": marker}
+            traces[-1] |= {"text": [f"{y:.4g}" for y in curve["y"]]}
+            traces[-1] |= {"hovertemplate": "%{x}: %{text}"}
+    layout |= _threshold(epsilon, log=True)
+    longest = max((curve["x"].max(initial=1) for curve in curves), default=1)
+    layout["xaxis"] = counting_axis(longest)
+    bottom, top = np.log10(floor) - 0.6, np.log10(high) + 0.5
+    layout["yaxis"] = {"range": [bottom, top], "dtick": int(top - bottom) // 7 + 1}
+    return chart(traces, x_title, y_title, log=True, **layout)
+
+
 def residuals(
     runs: Mapping[str, Floats], epsilon: float | None, *, log: bool = True, step: str = "sweep"
 ) -> Chart:
     """Return each run's residual against its sweeps, with ε marked."""
-    heights = np.concatenate([*runs.values(), [epsilon or 0]])
-    positive = heights[(heights > 0) & np.isfinite(heights)]
-    low, high = (positive.min(), positive.max()) if len(positive) else (1e-6, 1)
-    # A logarithmic axis has no zero: a residual of 0 is drawn as a triangle on its floor.
-    floor = max(low / 10, 1e-320) if log else 0
-    traces = []
-    for colour, (name, changes) in zip(palette.SERIES, runs.items(), strict=False):
-        sweeps = np.arange(1, len(changes) + 1)
-        traces.append(line(name, sweeps, np.maximum(changes, floor), colour))
-        if log and (changes == 0).any():
-            traces.append(_zero_marker(int(sweeps[changes == 0][0]), floor, colour))
-    longest = max([1, *map(len, runs.values())])
-    span = np.log10([floor, high]) + np.array([-0.4, 0.5]) if log else [-0.03 * high, 1.12 * high]
+    curves = [
+        line(name, np.arange(1, len(changes) + 1), changes, colour)
+        for colour, (name, changes) in zip(palette.SERIES, runs.items(), strict=False)
+    ]
+    if log:
+        return on_log_axis(curves, step.capitalize(), "Residual", epsilon)
+    high = limit_of(*runs.values(), np.array([epsilon or 0]))
     return chart(
-        traces,
+        curves,
         step.capitalize(),
         "Residual",
-        log=log,
-        xaxis={"range": [0, longest * 1.04], **({"dtick": 1} if longest < 8 else {})},
-        yaxis={"range": list(span), **({"dtick": 1} if log and np.ptp(span) < 5 else {})},
-        **(level(epsilon, f"ε = {epsilon:g}".replace("e-0", "e-"), log=log) if epsilon else {}),
+        xaxis=counting_axis(max([1, *map(len, runs.values())])),
+        yaxis={"range": [-0.03 * high, 1.12 * high]},
+        **_threshold(epsilon, log=False),
     )
 
 
-def _zero_marker(x: int, y: float, colour: str) -> Json:
-    return {
-        "type": "scatter",
-        "mode": "markers+text",
-        "x": [x],
-        "y": [y],
-        "text": ["0 "],
-        "textposition": "middle left",
-        "marker": {"symbol": "triangle-down", "size": 13, "color": colour},
-        "hovertemplate": "%{x}: exactly 0<extra></extra>",
-        "showlegend": False,
-    }
+def _threshold(epsilon: float | None, *, log: bool) -> Json:
+    return level(epsilon, f"ε = {epsilon:g}".replace("e-0", "e-"), log=log) if epsilon else {}

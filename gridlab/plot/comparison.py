@@ -50,8 +50,7 @@ def difference_scene(found: Difference, first: str = "A", second: str = "B") -> 
         greedy=found.after & found.changed[:, None] if found.changed.any() else None,
         marked=found.changed,
     )
-    decimals = found.grid.world.settings.decimals
-    decimals = digits.suitable_decimals(found.values) if decimals is None else decimals
+    decimals = digits.suitable_decimals(found.values, found.grid.world.settings.decimals)
     return Scene(found.grid, frame, limit_of(found.values), decimals)
 
 

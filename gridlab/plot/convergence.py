@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -10,45 +9,14 @@ from gridlab.analysis.bounds import Bounds
 from gridlab.analysis.convergence import Effort, Lane
 from gridlab.core.arrays import Floats
 from gridlab.plot import palette
-from gridlab.plot.charts import Chart, chart, level, line
-from gridlab.plot.scene import Frame, Json, Scene, limit_of
+from gridlab.plot.charts import Chart, chart, counting_axis, level, line, on_log_axis
+from gridlab.plot.scene import Frame, Scene, limit_of
 from gridlab.worlds.grid import Grid
 
 BLUE, ORANGE, GREEN, PURPLE = palette.SERIES[:4]
 
 _DASHES = ("solid", "25px,5px", "20px,10px", "15px,15px", "10px,20px", "5px,25px", "solid", "solid")
 """Each lane leaves gaps for those below it, so that curves that coincide all show."""
-
-
-def counting_axis(last: float) -> Json:
-    """Return an axis from 0 to `last` that has ticks only at whole numbers."""
-    return {"range": [0, last * 1.04], **({"dtick": 1} if last < 8 else {})}
-
-
-def on_log_axis(
-    curves: Sequence[Json], x_title: str, y_title: str, epsilon: float | None = None, **layout: Any
-) -> Chart:
-    """Return curves on a logarithmic axis, which has no zero: that is a triangle on its floor."""
-    heights = np.concatenate([*(curve["y"] for curve in curves), [epsilon or 0]])
-    positive = heights[heights > 0]
-    low, high = (positive.min(), positive.max()) if len(positive) else (1e-6, 1)
-    floor = max(low / 10, 1e-320) if (heights[:-1] == 0).any() else low
-    traces = []
-    for curve in curves:
-        is_zero = curve["y"] == 0
-        traces.append(curve | {"y": np.maximum(curve["y"], floor)})
-        if is_zero.any():
-            marker = {"symbol": "triangle-down", "size": 13 * is_zero, "line": {"width": 0}}
-            traces[-1] |= {"mode": "lines+markers", "marker": marker}
-            traces[-1] |= {"text": [f"{y:.4g}" for y in curve["y"]]}
-            traces[-1] |= {"hovertemplate": "%{x}: %{text}"}
-    if epsilon:
-        layout |= level(epsilon, f"ε = {epsilon:g}", log=True)
-    longest = max(curve["x"].max(initial=1) for curve in curves) if curves else 1
-    layout["xaxis"] = counting_axis(longest)
-    bottom, top = np.log10(floor) - 0.6, np.log10(high) + 0.5
-    layout["yaxis"] = {"range": [bottom, top], "dtick": int(top - bottom) // 7 + 1}
-    return chart(traces, x_title, y_title, log=True, **layout)
 
 
 def bounds(residuals: Floats, found: Bounds, epsilon: float, step: str = "sweep") -> Chart:
@@ -116,7 +84,7 @@ def ratios(measured: Floats, gamma: float, step: str = "sweep") -> Chart:
         "Ratio of residuals",
         xaxis=counting_axis(last),
         yaxis={"range": [-0.05, 1.15 * measured.max(initial=1)]},
-        **level(gamma, f"γ = {gamma:g}", log=False),
+        **level(gamma, f"γ = {gamma:.12g}", log=False),
     )
 
 

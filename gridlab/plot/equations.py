@@ -11,8 +11,8 @@ from gridlab import digits
 from gridlab.analysis.equations import MatrixName, Series, System
 from gridlab.core.arrays import Floats, Indices
 from gridlab.plot import palette
-from gridlab.plot.charts import Chart, chart, line
-from gridlab.plot.convergence import BLUE, ORANGE, PURPLE, counting_axis, on_log_axis
+from gridlab.plot.charts import Chart, chart, counting_axis, line, on_log_axis
+from gridlab.plot.convergence import BLUE, ORANGE, PURPLE
 from gridlab.plot.scene import Frame, Json, Scene, limit_of
 from gridlab.worlds.moves import MOVES
 
@@ -35,8 +35,7 @@ def numbering(system: System, pinned: int | None = None) -> Scene:
 
 def table(system: System, caption: str, shown: Floats, scale: Floats, pinned: int) -> Scene:
     """Return a board of one number a state, with the colours and digits that suit `scale`."""
-    decimals = system.experiment.settings.decimals
-    decimals = digits.suitable_decimals(scale) if decimals is None else decimals
+    decimals = digits.suitable_decimals(scale, system.experiment.settings.decimals)
     frame = _with_policy(Frame(caption, shown), system, pinned)
     return Scene(system.experiment.grid, frame, limit_of(scale), decimals)
 

@@ -47,7 +47,6 @@ def _solved(world: World, solution: Solution, frame: Frame) -> go.Figure:
             f"The solution has {len(solution.q)} states and {solution.q.shape[1]} actions, but "
             f"the world has {grid.n_states} and {len(world.rules.moves)}; solve world.to_mdp()."
         )
-    decimals = world.settings.decimals
-    decimals = digits.suitable_decimals(solution.values) if decimals is None else decimals
+    decimals = digits.suitable_decimals(solution.values, world.settings.decimals)
     shown = solution.values if frame.wedges is None else frame.wedges
     return figure(Scene(grid, frame, limit_of(shown), decimals))

@@ -56,7 +56,7 @@ class Film:
     @cached_property
     def value_decimals(self) -> int:
         chosen = self.playback.experiment.settings.decimals
-        return digits.suitable_decimals(self.playback.solution.values) if chosen is None else chosen
+        return digits.suitable_decimals(self.playback.solution.values, chosen)
 
     @cached_property
     def result(self) -> Frame:
@@ -107,8 +107,8 @@ class Film:
             return "Rewards"
         name = ("Q" if self.style.layer == "q" else "V") + ("*" if settings.optimal else "")
         if not settings.uses("sweeps"):
-            return f"{name}, γ = {settings.gamma:g}"
+            return f"{name}, γ = {settings.gamma:.12g}"
         step = f"{step_name(settings)} {moment.sweep:,}"
         if moment.state is not None:
             step += f", s{moment.state + 1}"
-        return f"{name}, γ = {settings.gamma:g}, {step}"
+        return f"{name}, γ = {settings.gamma:.12g}, {step}"

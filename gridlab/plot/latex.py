@@ -17,6 +17,7 @@ from gridlab.worlds.moves import MoveName
 
 TERMS_SHOWN = 5
 """A longer sum on screen ends in dots."""
+FACTS_SHOWN = 10
 
 _ARROWS: frozendict[MoveName, str] = frozendict(
     {
@@ -290,11 +291,11 @@ def _aligned(lines: Iterable[str]) -> str:
     return rf"\begin{{aligned}} {_NEWLINE.join(lines)} \end{{aligned}}"
 
 
-def _listed(facts: Iterable[str], most: int = 10) -> str:
+def _listed(facts: Iterable[str]) -> str:
     """Return short equations two a line."""
     cells = [fact.replace(" = ", " &= ", 1) for fact in facts]
-    if len(cells) > most:
-        cells[most - 1 :] = [rf"&\text{{and {len(cells) - most + 1:,} more}}"]
+    if len(cells) > FACTS_SHOWN:
+        cells[FACTS_SHOWN - 1 :] = [rf"&\text{{and {len(cells) - FACTS_SHOWN + 1:,} more}}"]
     return _aligned(" & ".join(cells[i : i + 2]) for i in range(0, len(cells), 2))
 
 

@@ -15,7 +15,7 @@ type Tone = Literal["plain", "lead", "muted", "warning", "good", "heading"]
 
 
 def group(style: str, *children: Part | None) -> Part:
-    """Lay out parts by a class of `web/layout.css`, such as "row", "stack" or "columns".
+    """Lay out parts by a class of `web/layout.css`, such as "row", "stack" or "pairs".
 
     A None keeps a place free, so that the parts after it are not drawn anew when it fills.
     """
@@ -74,12 +74,7 @@ def player(last: int, noun: str = "sweep", speed: Literal[2, 10, 60] | None = No
 
 
 def chart(
-    figure: Chart,
-    label: str,
-    *,
-    frames_per_x: float | None = None,
-    height: int | None = None,
-    clickable: bool = False,
+    figure: Chart, label: str, *, frames_per_x: float | None = None, clickable: bool = False
 ) -> Part:
     """A Plotly chart, which `label` names for screen readers and downloads.
 
@@ -91,6 +86,5 @@ def chart(
         "figure": figure,
         "label": label,
         "framesPerX": frames_per_x,
-        "height": height,
         "clickable": clickable,
     }

@@ -58,8 +58,8 @@ def walk_frames(episode: Episode) -> list[Frame]:
 
 def walk_scene(walker: Walker, moment: Frame) -> Scene:
     """Return one of a walk's frames on top of the exact values and the policy."""
-    values, decimals = walker.solution.values, walker.settings.decimals
-    decimals = digits.suitable_decimals(values) if decimals is None else decimals
+    values = walker.solution.values
+    decimals = digits.suitable_decimals(values, walker.settings.decimals)
     frame = replace(moment, values=values, arrows=walker.solution.policy)
     return Scene(walker.grid, frame, limit_of(values), decimals)
 

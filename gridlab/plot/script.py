@@ -13,13 +13,15 @@ _FIGURES = frozendict(
 )
 
 
-def script(world: World, layer: str = "values") -> str:
-    """Return a script that builds `world`, solves it and shows the chart and one layer."""
+def script(world: World, layer: str = "values", sweep: int | None = None) -> str:
+    """Return a script that solves `world`, or up to `sweep`, and shows the chart and one layer."""
     if layer not in _FIGURES:
         raise InputError(f"There is no layer {layer!r:.40}; use one of {', '.join(_FIGURES)}.")
     lines = ["import gridlab as gl", "", f"world = {_expression(world)}"]
     if layer != "rewards":
-        lines.append("solution = gl.Experiment(world).run()")
+        run = f"gl.run(experiment.backup, experiment.estimates(), sweeps={sweep})"
+        lines.append("experiment = gl.Experiment(world)")
+        lines.append(f"solution = {'experiment.run()' if sweep is None else run}")
     lines.append("")
     if layer != "rewards" and world.settings.uses("epsilon"):
         lines.append(f"gl.plot.residuals(solution, epsilon={world.settings.epsilon!r}).show()")

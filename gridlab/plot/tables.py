@@ -136,9 +136,8 @@ def _title(experiment: Experiment, escapes: Mapping[int, str] = frozendict()) ->
 
 def _shown(experiment: Experiment, solution: Solution, wall: str) -> list[list[str]]:
     """Return the table of values as the board prints them."""
-    values, decimals = solution.values, experiment.settings.decimals
-    if decimals is None:
-        decimals = digits.suitable_decimals(values)
+    values = solution.values
+    decimals = digits.suitable_decimals(values, experiment.settings.decimals)
     distinct, which = np.unique(digits.rounded(values, decimals), return_inverse=True)
     texts = [
         f"{value:.{decimals}f}" if is_finite else digits.show(value, decimals)

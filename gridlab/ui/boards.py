@@ -30,6 +30,12 @@ class Source(Model):
         return film_of(solving.solve(world, self.cut_at), self.style, by_cell=self.by_cell)
 
 
+class Shown(Source):
+    """One moment of a board's film."""
+
+    index: NonNegativeInt
+
+
 def film_of(run: solving.Run, style: Style | None = None, *, by_cell: bool = False) -> Film:
     return Film(Playback(run.experiment, run.solution, by_cell), style or Style())
 

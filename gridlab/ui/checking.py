@@ -2,6 +2,7 @@
 
 from gridlab import digits
 from gridlab.analysis.check import Report, check
+from gridlab.analysis.convergence import by_method
 from gridlab.plot import marking
 from gridlab.plot.parts import Part, group, link, text
 from gridlab.ui import solving
@@ -61,7 +62,7 @@ def _example(world: World) -> Part | None:
     """A button that pastes this world's table as it stands after a few sweeps."""
     if world.width * world.height > _LARGEST_EXAMPLE:
         return None
-    early = solving.solve(world.with_settings(method="sync", sweeps=_EXAMPLE_SWEEP))
+    early = solving.solve(by_method(world, "sync").with_settings(sweeps=_EXAMPLE_SWEEP))
     rows = early.experiment.grid.to_table(digits.rounded(early.solution.values, 2))
     table = "\n".join(" ".join(f"{value:6.2f}" for value in row) for row in rows)
     return button("Try an example", patch=[(_TABLE, table)])

@@ -8,7 +8,7 @@ from pydantic import Base64Bytes, ValidationError, validate_call
 
 from gridlab.analysis.improvement import improve
 from gridlab.errors import InputError
-from gridlab.ui import limits, solving
+from gridlab.ui import solving
 from gridlab.worlds import edits, links, loading, presets
 from gridlab.worlds.model import Model
 from gridlab.worlds.moves import MOVES, MoveName
@@ -96,8 +96,7 @@ def set_targets(world: World, letter: str, cells: str) -> World:
 
 @_command
 def improve_policy(world: World) -> World:
-    with limits.request():
-        return improve(solving.experiment(world))
+    return improve(solving.experiment(world))
 
 
 clear = _command(edits.clear)

@@ -6,7 +6,6 @@ import numpy as np
 from pydantic import PositiveInt
 
 from gridlab.analysis import equations, findings
-from gridlab.analysis.convergence import by_method
 from gridlab.analysis.equations import MatrixName, Series, System
 from gridlab.analysis.summary import counted
 from gridlab.plot import equations as pictures
@@ -16,7 +15,6 @@ from gridlab.ui import outcome, solving
 from gridlab.ui.controls import button, choice, slider, toggle, view_key
 from gridlab.ui.desk import Notes, Topic
 from gridlab.ui.views import View
-from gridlab.worlds.experiment import EXACT
 from gridlab.worlds.moves import MOVES, MoveName
 from gridlab.worlds.world import World
 
@@ -38,6 +36,7 @@ MATRICES: frozendict[MatrixName, str] = frozendict(
 WRITTEN_MATRIX, WRITTEN_SYSTEM = 12, 6
 """The most states for which one matrix, and the whole matrix equation, are written out."""
 EQUATIONS_SHOWN, EQUATIONS_COPIED = 11, 1000
+TERMS_COPIED = 50_000
 WINDOWS = (1000, 100, 40, 12)
 """The numbers of states that a picture can zoom in to."""
 
@@ -69,7 +68,7 @@ def convention(view: EquationsView) -> Part:
 
 def solve(world: World) -> System:
     """Return a world's equations with their exact solution, whatever method it asks for."""
-    run = solving.solve(by_method(world, "auto").with_settings(tolerance=EXACT))
+    run = solving.exact(world)
     return System(run.experiment, run.solution)
 
 
@@ -79,7 +78,7 @@ def topic(system: System, view: EquationsView) -> Topic:
     state = view.pinned(grid)
     if state is None:
         state = equations.telling_state(grid)
-    caption = f"V, γ = {system.gamma:g}"
+    caption = f"V, γ = {system.gamma:.12g}"
     match view.form:
         case "matrices":
             return _matrices(system, view, state)
@@ -148,7 +147,9 @@ def _cell(system: System, state: int) -> Notes:
 
 
 def _system(system: System, view: EquationsView, state: int) -> Notes:
-    copied = equations.around(state, EQUATIONS_COPIED, system.size)
+    longest = int(np.diff(system.process[0].indptr).max(initial=1))
+    count = np.clip(TERMS_COPIED // longest, 1, EQUATIONS_COPIED)
+    copied = equations.around(state, int(count), system.size)
     which = "" if len(copied) == system.size else f" s{copied.start + 1} to s{copied.stop}"
     copy = button(f"Copy{which} as LaTeX", action="copy", argument=latex.document(system, copied))
     in_full = system.size <= WRITTEN_SYSTEM

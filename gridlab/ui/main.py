@@ -27,8 +27,9 @@ _ICON = (
 def page() -> None:
     """Run the page that the address names."""
     chosen = _navigate()
-    visitor = visit.arrive()
     place = st.empty()
+    with limits.request(_progress_bar(place)):
+        visitor = visit.arrive()
     try:
         with limits.request(_progress_bar(place)):
             chosen.run()

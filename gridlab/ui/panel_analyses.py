@@ -5,6 +5,7 @@ import math
 import threading
 from collections.abc import Mapping
 from functools import cache
+from hashlib import sha256
 
 from cachetools import LRUCache
 
@@ -14,7 +15,7 @@ from gridlab.plot import comparison as pictures
 from gridlab.plot import parts
 from gridlab.plot.parts import Part
 from gridlab.plot.scene import Json
-from gridlab.ui import commands, panels
+from gridlab.ui import commands, panels, switches
 from gridlab.ui.controls import Patch, button, choice, options, setting, view_key
 from gridlab.ui.menu import FRESH_VIEW
 from gridlab.ui.panels import BASE, CompareView, Panel
@@ -28,7 +29,7 @@ WORK = 30_000_000
 
 _PAIRS = frozendict({"AB": "B − A", "BC": "C − B", "AC": "C − A"})
 
-_searches: LRUCache[object, Search] = LRUCache(64)
+_searches: LRUCache[bytes, Search] = LRUCache(64)
 _lock = threading.Lock()
 
 
@@ -60,8 +61,7 @@ def strip(shown: Mapping[str, Panel], keys: Json) -> Part | None:
         if not isinstance(place, Change):
             return [(setting("gamma"), place)]
         below, above = _either_side(place, search)
-        method = [(setting("method"), "sync")] if grid.world.settings.method == "direct" else []
-        settings = [(setting("gamma"), above), (setting("policy"), "optimal"), *method]
+        settings = [(setting("gamma"), above), *switches.policy(grid.world, "optimal")]
         view = [(view_key("pair"), None), (view_key("sweep"), None)]
         return [*panels.arrange("A", keys, gamma=below), *settings, *view]
 
@@ -121,9 +121,9 @@ def _link(preset: str, policy: str | None = None) -> str:
     return links.to_query(world)
 
 
-def _model(world: World) -> object:
-    """Return what defines a world's MDP."""
-    return world.map, world.rules, world.tiles
+def _model(world: World) -> bytes:
+    """Return a digest of what defines a world's MDP."""
+    return sha256(world.model_dump_json(include={"map", "rules", "tiles"}).encode()).digest()
 
 
 def _search(grid: Grid) -> Search:

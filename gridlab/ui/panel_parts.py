@@ -2,26 +2,25 @@
 
 from collections.abc import Mapping
 
-from gridlab.analysis.comparison import policy_name
 from gridlab.plot import parts
 from gridlab.plot.film import Style
 from gridlab.plot.parts import Part
 from gridlab.plot.scene import Json, limit_of
-from gridlab.ui import boards, outcome, panels
-from gridlab.ui.controls import Patch, button, entry, options, slider
+from gridlab.ui import boards, outcome, panels, settings_panel, switches
+from gridlab.ui.controls import Patch, button, entry, options
 from gridlab.ui.panels import BASE, CompareView, Panel
 from gridlab.ui.settings_panel import METHODS, POLICIES
+from gridlab.ui.visit import Visit
 from gridlab.worlds import kinds, presets
-from gridlab.worlds.settings import POLICY_ITERATIONS
 
 _FOLLOW = f"As {BASE}"
 
 
-def side_by_side(shown: Mapping[str, Panel], view: CompareView, keys: Json) -> Part:
+def side_by_side(shown: Mapping[str, Panel], view: CompareView, page: Visit) -> Part:
     """Return the panels in a row."""
     values = [panel.run.solution.values for panel in shown.values() if panel.run]
     style = Style(limit=limit_of(*values) if view.one_scale and values else None)
-    return parts.group("panels", *(_panel(panel, view, style, keys) for panel in shown.values()))
+    return parts.group("panels", *(_panel(panel, view, style, page) for panel in shown.values()))
 
 
 def player(shown: Mapping[str, Panel]) -> Part:
@@ -30,54 +29,41 @@ def player(shown: Mapping[str, Panel]) -> Part:
     return parts.player(max(lasts, default=0))
 
 
-def _panel(panel: Panel, view: CompareView, style: Style, keys: Json) -> Part:
+def _panel(panel: Panel, view: CompareView, style: Style, page: Visit) -> Part:
     run, name = panel.run, panel.name
     if run:
         board = boards.film_board(boards.film_of(run, style), view.sweep, name)
     else:
         board = boards.unsolved_board(panel.world, name)
-    gamma = slider("Discount γ", panel.path("gamma"), panel.world.settings.gamma, 0, 1, 0.01)
     return parts.group(
         "stack panel",
         parts.group(
             "panel-head",
             parts.text(name, "heading"),
-            gamma,
-            parts.group("backstage", _policy(panel)),
+            settings_panel.gamma(panel.world.settings, panel.path),
+            parts.group("backstage", _policy(panel, page.input)),
         ),
         board,
         parts.text(panel.problem, "warning") if panel.problem else None,
         outcome.infinite_cells(run) if run else None,
-        _settings(panel, keys) if view.unfolded else None,
+        _settings(panel, page.keys) if view.unfolded else None,
         parts.inspector(name) if view.backups else None,
     )
 
 
-def _policy(panel: Panel) -> Part:
-    world, method = panel.world, panel.world.settings.method
-
-    def switch(to: str) -> Patch:
-        clashes = ("direct",) if to == "optimal" else POLICY_ITERATIONS
-        leave = [(panel.path("method"), "sync")] if method in clashes else []
-        return [*leave, (panel.path("policy"), to)]
-
-    effects = {name: switch(key) for key, name in POLICIES.items()}
+def _policy(panel: Panel, inputs: Json) -> Part:
+    world, is_base = panel.world, panel.name == BASE
+    effects = {name: switches.policy(world, key, panel.path) for key, name in POLICIES.items()}
     for name, table in presets.named_policies(world).items():
-        effects[name] = switch(table if panel.name == BASE else name)
-    name = policy_name(world)
-    if name == "painted" and panel.name == BASE:
-        effects["Painted"] = []
-    return _menu(panel, "policy", effects, (POLICIES | {"painted": "Painted"}).get(name, name))
+        effects[name] = switches.policy(world, table if is_base else name, panel.path)
+    if is_base:
+        effects |= switches.painted_policy(world, inputs)
+    return _menu(panel, "policy", effects, settings_panel.policy_label(world))
 
 
 def _method(panel: Panel) -> Part:
     settings = panel.world.settings
-    effects: dict[str, Patch] = {
-        name: [(panel.path("method"), key)] for key, name in METHODS.items()
-    }
-    if settings.policy == "optimal":
-        closed_form = METHODS["direct"]
-        effects[closed_form] = [*effects[closed_form], (panel.path("policy"), "unblocked")]
+    effects = {name: switches.method(settings, key, panel.path) for key, name in METHODS.items()}
     return _menu(panel, "method", effects, METHODS[settings.method])
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from gridlab.analysis import comparison
+from gridlab.core import budget
 from gridlab.core.solution import Solution
 from gridlab.errors import InputError
 from gridlab.plot.scene import Json
@@ -76,7 +77,11 @@ class Panel:
 def solve(world: World, keys: Json, names: str) -> dict[str, Panel]:
     """Return the named panels, each with its run or with the reason why it has none."""
     given = OPENING | {key: value for key, value in keys.items() if value not in (None, "")}
-    return {name: _panel(name, world, {} if name == BASE else _own(name, given)) for name in names}
+    panels: dict[str, Panel] = {}
+    for done, name in enumerate(names):
+        with budget.share(1 / (len(names) - done)):
+            panels[name] = _panel(name, world, {} if name == BASE else _own(name, given))
+    return panels
 
 
 def titles(panels: Mapping[str, Panel]) -> dict[str, str]:

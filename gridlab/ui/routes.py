@@ -9,7 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import streamlit as st
-from pydantic import NonNegativeInt, ValidationError
+from pydantic import ValidationError
 from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -21,7 +21,6 @@ from gridlab.errors import InputError
 from gridlab.plot import assets, wire
 from gridlab.plot.thumbnail import thumbnail
 from gridlab.ui import boards, component, exports, limits, sharing
-from gridlab.ui.views import ExploreView
 from gridlab.worlds import links, presets
 from gridlab.worlds.model import Model
 from gridlab.worlds.world import Cell, World
@@ -34,11 +33,7 @@ _MEDIA_TYPES = frozendict({".js": "text/javascript", ".css": "text/css"})
 type Endpoint = Callable[[Request], Awaitable[Response]]
 
 
-class FrameQuestion(boards.Source):
-    index: NonNegativeInt
-
-
-class CellQuestion(FrameQuestion):
+class CellQuestion(boards.Shown):
     cell: Cell
 
 
@@ -51,7 +46,7 @@ class ExportQuestion(Model):
 
     kind: exports.Kind
     world: World
-    view: ExploreView
+    shown: tuple[boards.Shown, ...]
 
 
 def routes() -> list[BaseRoute]:
@@ -67,7 +62,7 @@ def routes() -> list[BaseRoute]:
     ]
     questions = [
         Route("/explain", _answering(CellQuestion, _explain), methods=["POST"]),
-        Route("/frames", _answering(FrameQuestion, _frames), methods=["POST"]),
+        Route("/frames", _answering(boards.Shown, _frames), methods=["POST"]),
         Route("/export", _answering(ExportQuestion, _export), methods=["POST"]),
         Route("/qr", _answering(LinkQuestion, _qr), methods=["POST"]),
     ]
@@ -130,7 +125,7 @@ def _explain(question: CellQuestion) -> Response:
     return Response(to_json(explanation), media_type="application/json")
 
 
-def _frames(question: FrameQuestion) -> Response:
+def _frames(question: boards.Shown) -> Response:
     film = question.film()
     # Declaring an encoding spares these bytes Streamlit's gzip, which would block the server.
     frames = wire.pack(film.frames(question.index, boards.window(film)))
@@ -139,7 +134,8 @@ def _frames(question: FrameQuestion) -> Response:
 
 def _export(question: ExportQuestion) -> Response:
     links.check_app_size(question.world)
-    name, text = exports.export(question.kind, question.world, question.view)
+    name = exports.file_name(question.kind, question.world)
+    text = exports.text(question.kind, question.world, question.shown)
     headers = {
         "Content-Disposition": f'attachment; filename="{name}"',
         "Content-Encoding": "identity",

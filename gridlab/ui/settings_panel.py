@@ -1,14 +1,12 @@
 """The controls for how a world is solved."""
 
-from gridlab.errors import InputError
+from gridlab.analysis.comparison import policy_name
 from gridlab.plot import parts
 from gridlab.plot.parts import Part
-from gridlab.ui import commands
+from gridlab.ui import commands, switches
 from gridlab.ui.controls import (
-    Patch,
     button,
     choice,
-    copied_from,
     entry,
     options,
     setting,
@@ -16,8 +14,8 @@ from gridlab.ui.controls import (
     view_key,
 )
 from gridlab.ui.visit import Visit
-from gridlab.worlds import policy_tables, presets
-from gridlab.worlds.settings import POLICY_ITERATIONS, Method, Settings
+from gridlab.worlds import presets
+from gridlab.worlds.settings import Method, Settings
 from gridlab.worlds.world import World
 
 POLICIES = frozendict({"unblocked": "Random walk", "uniform": "Uniform", "optimal": "Optimal"})
@@ -42,12 +40,9 @@ ORDERS = frozendict(
     }
 )
 
-_KEPT_POLICY = ("input", "painted")
-"""Where a painted policy waits while another is shown."""
 
-
-def gamma(settings: Settings) -> Part:
-    return slider("Discount γ", setting("gamma"), settings.gamma, 0, 1, 0.01)
+def gamma(settings: Settings, place: switches.Place = setting) -> Part:
+    return slider("Discount γ", place("gamma"), settings.gamma, 0, 1, 0.01)
 
 
 def epsilon(settings: Settings) -> Part:
@@ -60,35 +55,22 @@ def epsilon(settings: Settings) -> Part:
 
 
 def policy(visit: Visit) -> Part:
-    """The switch between policies, the book's named ones, and Improve."""
-    world, settings = visit.world, visit.world.settings
+    """The switch between policies, and between the book's named ones."""
+    world = visit.world
+    effects = {name: switches.policy(world, key) for key, name in POLICIES.items()}
+    effects |= switches.painted_policy(world, visit.input)
     named = presets.named_policies(world)
-    words = policy_tables.words(settings.policy) if named and settings.painted else None
-    by_book = next(
-        (name for name, table in named.items() if policy_tables.words(table) == words), None
-    )
-    own = settings.painted and not by_book
-
-    def switch(to: object) -> Patch:
-        clashes = ("direct",) if to == "optimal" else POLICY_ITERATIONS
-        return [
-            *([(_KEPT_POLICY, copied_from(setting("policy")))] if own else []),
-            *([(setting("method"), "sync")] if settings.method in clashes else []),
-            (setting("policy"), to),
-        ]
-
-    effects = {name: switch(key) for key, name in POLICIES.items()}
-    if own:
-        effects["Painted"] = switch(copied_from(setting("policy")))
-    elif _fits(visit.input.get(_KEPT_POLICY[1]), world):
-        effects["Painted"] = switch(copied_from(_KEPT_POLICY))
-    chosen = "Optimal" if settings.optimal else by_book or POLICIES.get(settings.policy, "Painted")
-    by_name = {name: switch(table) for name, table in named.items()}
+    by_name = {name: switches.policy(world, table) for name, table in named.items()}
     return parts.group(
         "stack",
-        options("Policy", effects, chosen),
-        options("Book's", by_name, chosen) if named else None,
+        options("Policy", effects, policy_label(world)),
+        options("Book's", by_name, policy_label(world)) if named else None,
     )
+
+
+def policy_label(world: World) -> str:
+    name = policy_name(world)
+    return (POLICIES | {"painted": "Painted"}).get(name, name)
 
 
 def improve(settings: Settings) -> Part:
@@ -100,17 +82,10 @@ def improve(settings: Settings) -> Part:
 def method(settings: Settings) -> list[Part | None]:
     """The method and whatever it uses."""
 
-    def switch(to: Method) -> Patch:
-        needs_policy = to == "direct" and settings.policy == "optimal"
-        return [
-            (setting("method"), to),
-            *([(setting("policy"), "unblocked")] if needs_policy else []),
-        ]
-
     def if_used(name: str, part: Part) -> Part | None:
         return part if settings.uses(name) else None
 
-    effects = {name: switch(key) for key, name in METHODS.items()}
+    effects = {name: switches.method(settings, key) for key, name in METHODS.items()}
     return [
         options("Method", effects, METHODS[settings.method], menu=True),
         if_used(
@@ -131,11 +106,6 @@ def decimals(settings: Settings) -> Part:
     return choice("Decimals", setting("decimals"), settings.decimals, names, menu=True)
 
 
-def _fits(table: object, world: World) -> bool:
-    if not isinstance(table, str):
-        return False
-    try:
-        policy_tables.check(table, world.width, world.height, world.rules.moves)
-    except InputError:
-        return False
-    return True
+def residual_axis(linear: bool) -> Part:
+    names = {False: "Logarithmic", True: "Linear"}
+    return choice("Residual axis", view_key("linear"), linear, names)

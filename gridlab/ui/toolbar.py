@@ -3,11 +3,10 @@
 from gridlab.plot import parts
 from gridlab.plot.parts import Part
 from gridlab.plot.scene import Json, tile_looks
-from gridlab.ui import commands
-from gridlab.ui.controls import Patch, button, setting
+from gridlab.ui import commands, switches
+from gridlab.ui.controls import Patch, button
 from gridlab.worlds import kinds
 from gridlab.worlds.moves import MOVES
-from gridlab.worlds.settings import POLICY_ITERATIONS
 from gridlab.worlds.world import World
 
 _NAMES_FIT = 8
@@ -34,9 +33,7 @@ def picker(
 
 def toolbar(world: World, *extra: Json, pin_reruns: bool = False) -> Part:
     """Return the brushes, any `extra` pickers, undo and zoom."""
-    leave_method = (
-        [(setting("method"), "sync")] if world.settings.method in POLICY_ITERATIONS else []
-    )
+    leave_method = switches.fitting_method(world.settings, optimal=False)
     arrows = [MOVES[move].arrow for move in world.rules.moves]
     others = [
         {"id": "arrows", "label": "Arrows", "icon": "arrows", "keys": ["A"]}

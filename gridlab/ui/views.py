@@ -11,10 +11,7 @@ from pydantic import (
 )
 from pydantic_core import PydanticUseDefault
 
-from gridlab.analysis.playback import Playback
-from gridlab.core.solution import Solution
 from gridlab.plot.film import Layer, Style
-from gridlab.worlds.experiment import Experiment
 from gridlab.worlds.grid import Grid
 from gridlab.worlds.model import Model
 
@@ -64,6 +61,3 @@ class ExploreView(View):
     @property
     def style(self) -> Style:
         return Style(layer=self.layer, greedy=self.greedy)
-
-    def playback(self, experiment: Experiment, solution: Solution) -> Playback:
-        return Playback(experiment, solution, self.cells)

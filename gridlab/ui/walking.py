@@ -13,8 +13,7 @@ from gridlab.ui import solving
 from gridlab.ui.controls import Patch, button, choice, entry, setting, view_key
 from gridlab.ui.toolbar import picker
 from gridlab.ui.views import View, state_named
-from gridlab.worlds.experiment import EXACT
-from gridlab.worlds.world import Cell, World
+from gridlab.worlds.world import Cell
 
 COUNTS = (100, 2_000, 10_000, 100_000)
 CUTS = (10, 50, 200, 1_000, 5_000)
@@ -61,12 +60,6 @@ class ReturnsView(View):
         if self.steer:
             return walker.steered(self.clicks, self.episode)
         return walker.episode(self.episode)
-
-
-def exact_run(world: World) -> solving.Run:
-    """Return a world's fixed point as a run, which is kept, so that steering solves nothing."""
-    policy = "optimal" if world.settings.optimal else world.settings.policy
-    return solving.solve(world.with_settings(policy=policy, method="auto", tolerance=EXACT))
 
 
 def board(walker: Walker, episode: Episode) -> Part:

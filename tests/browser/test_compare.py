@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+import gridlab as gl
 from tests.analysis.test_comparison import two_exits
 
 STRIP = ".strip .plot"
@@ -63,3 +64,13 @@ def test_one_click_sets_three_policies_side_by_side_and_the_link_keeps_them(app)
     app.root.get_by_label("ε, method, slip, rewards").check()
     app.settle().type("Tile T pays", 2)
     expect(totals).to_contain_text(["= 18.00", "= 8.00", "= 8.50"])
+
+
+def test_a_painted_policy_waits_while_another_is_shown(app):
+    painted = gl.World(map=("..G",)).with_settings(policy="← → .")
+    app.open("/compare", painted)
+    policy = app.root.get_by_role("combobox", name="Policy").last
+    policy.select_option(label="Optimal")
+    assert app.settle().world().settings.optimal
+    policy.select_option(label="Painted")
+    assert app.settle().world() == painted

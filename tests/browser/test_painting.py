@@ -148,3 +148,15 @@ def test_zooming_into_a_large_world_shows_numbers_and_paints_the_right_cell(app)
     app.page.mouse.down()
     app.page.mouse.up()
     assert app.settle().world().letter_at((150, 40)) == "L"
+
+
+def test_a_drag_that_ends_the_typing_of_a_bad_value_is_kept(app):
+    app.open(world=FLOOR).root.get_by_label("Discount γ, typed").fill("1.5")
+    world = app.drag((0, 0), (4, 0)).says("gamma").settle().world()
+    assert (world.map[-1], world.settings.gamma) == ("LLLLL.....", 0.9)
+
+
+def test_a_sweep_stays_behind_on_its_page(app):
+    assert app.open(world="lava-lake", sweep=3).caption().endswith("sweep 3")
+    app.page.get_by_role("link", name="Check").click()
+    assert app.says("the right values").settle().caption().endswith("sweep 94")

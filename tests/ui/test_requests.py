@@ -7,7 +7,7 @@ import pytest
 
 import gridlab as gl
 from gridlab.core.solution import Status
-from gridlab.ui import commands, limits, routes, solving
+from gridlab.ui import commands, limits, panels, routes, solving
 from gridlab.worlds import links
 from tests.browser.driver import Server
 
@@ -71,3 +71,11 @@ def test_old_runs_make_room_for_new_ones(monkeypatch):
     for seed in range(1, 10):
         solving.solve(LAKE.with_settings(seed=seed))
     assert solving.solve(LAKE) is not first
+
+
+def test_a_slow_panel_leaves_time_for_the_next(monkeypatch):
+    monkeypatch.setattr(limits, "SECONDS", 0.5)
+    with limits.request():
+        shown = panels.solve(LAKE.with_settings(seed=77), {"a_gamma": 0.9999999}, "AB")
+    assert shown["A"].run.solution.status is Status.OUT_OF_TIME
+    assert shown["B"].run.solution.sweeps == 94

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from gridlab.errors import InputError
-from gridlab.worlds import files
+from gridlab.worlds import files, policy_tables
 from gridlab.worlds.model import Model
 from gridlab.worlds.world import World
 
@@ -50,3 +50,11 @@ def named_policies(world: World) -> frozendict[str, str]:
         if entry.policies and outline(load(name)) == outline(world):
             return entry.policies
     return frozendict()
+
+
+def book_name(world: World) -> str | None:
+    """Return the name that a book gives to a world's painted policy, if it gives one."""
+    if not world.settings.painted or not (named := named_policies(world)):
+        return None
+    words = policy_tables.words(world.settings.policy)
+    return next((name for name in named if policy_tables.words(named[name]) == words), None)
