@@ -3,6 +3,7 @@
 import streamlit as st
 
 from gridlab.analysis.comparison import describe_runs
+from gridlab.core import budget
 from gridlab.plot import comparison as pictures
 from gridlab.plot.parts import chart, fold, group, text
 from gridlab.ui import panel_analyses, panel_parts, panels, settings_panel, visit, world_panel
@@ -11,7 +12,8 @@ from gridlab.ui.toolbar import toolbar
 
 page = visit.current()
 view, world = page.view(panels.CompareView), page.world
-shown = panels.solve(world, page.keys, view.names)
+with budget.share(0.6):  # The rest is for the exact solutions below.
+    shown = panels.solve(world, page.keys, view.names)
 runs = {title: shown[name].outcome for name, title in panels.titles(shown).items()}
 solved = {title: run for title, run in runs.items() if run}
 

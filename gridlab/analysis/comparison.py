@@ -63,6 +63,8 @@ def possibly_best(solution: Solution) -> Mask:
 
 def describe_difference(found: Difference, first: str, second: str) -> str:
     """Say where the values differ most, and in how many cells the best move does."""
+    if not found.exact:
+        return f"Time ran out before {first} and {second} were solved exactly."
     finite = np.isfinite(found.values)
     sizes = np.where(finite, np.abs(found.values), 0)
     state = int(np.isclose(sizes, sizes.max(), atol=0).argmax())
@@ -79,7 +81,7 @@ def describe_difference(found: Difference, first: str, second: str) -> str:
     move = "greedy move" if found.greedy else "best move"
     count = int(found.changed.sum())
     moves = f"the {move} changes in {counted(count, 'cell')}" if count else f"no {move} changes"
-    return f"{values}; {moves}.{'' if found.exact else ' Time ran out, so this is not exact.'}"
+    return f"{values}; {moves}."
 
 
 def distinctions(worlds: Sequence[World]) -> list[str]:

@@ -103,10 +103,11 @@ def describe_sample(sample: Sample) -> str:
     mean, margin, exact = (
         digits.show(each, places).replace("-", "−") for each in (sample.mean, sample.margin, value)
     )
-    return (
-        f"{episodes} return {mean} ± {margin} on average; V is {exact}{late}, "
-        f"{'inside' if inside else 'outside'} this 95% band."
-    )
+    said = f"{episodes} return {mean} ± {margin} on average; V is {exact}{late}"
+    if inside:
+        return f"{said}, inside this 95% band."
+    why = "That happens by chance, and more often where a rare outcome matters"
+    return f"{said}, outside this 95% band." + ("" if sample.episodes.cut.any() else f" {why}.")
 
 
 def describe_fates(sample: Sample) -> str:

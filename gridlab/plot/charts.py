@@ -95,7 +95,9 @@ def on_log_axis(
     longest = max((curve["x"].max(initial=1) for curve in curves), default=1)
     layout["xaxis"] = counting_axis(longest)
     bottom, top = np.log10(floor) - 0.6, np.log10(high) + 0.5
-    layout["yaxis"] = {"range": [bottom, top], "dtick": int(top - bottom) // 7 + 1}
+    layout["yaxis"] = {"range": [bottom, top], "minorloglabels": "none"} | (
+        {"dtick": 1} if top - bottom < 5 else {}
+    )
     return chart(traces, x_title, y_title, log=True, **layout)
 
 

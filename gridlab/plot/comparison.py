@@ -44,7 +44,7 @@ def residuals(runs: Mapping[str, tuple[Settings, Solution] | None], *, log: bool
 def difference_scene(found: Difference, first: str = "A", second: str = "B") -> Scene:
     """Return the change in value. Arrows are the old best moves; lit ones are the new."""
     frame = Frame(
-        f"V of {second} − V of {first}, exact",
+        f"V of {second} − V of {first}, {'exact' if found.exact else 'unfinished'}",
         values=found.values,
         arrows=mix_evenly(found.before),
         greedy=found.after & found.changed[:, None] if found.changed.any() else None,

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from gridlab.analysis import bounds, convergence, findings
-from gridlab.analysis.summary import step_name
+from gridlab.analysis.summary import counted, step_name
 from gridlab.core.solution import Status
 from gridlab.plot import convergence as pictures
 from gridlab.plot import parts
@@ -112,7 +112,7 @@ def _race(experiment: Experiment, view: ConvergenceView) -> Notes:
 def _result(name: str, lane: convergence.Lane) -> list[str]:
     run = lane.solution
     endings = {Status.CONVERGED: "", Status.ELSEWHERE: ", to other values"}
-    solves = f" and {lane.solves:,} solves" if lane.solves else ""
+    solves = f" and {counted(lane.solves, 'solve')}" if lane.solves else ""
     return [
         name,
         f"{run.sweeps:,}{endings.get(run.status, ', unfinished')}",

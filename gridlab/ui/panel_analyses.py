@@ -40,11 +40,14 @@ def difference(shown: Mapping[str, Panel], view: CompareView) -> Part | None:
     if not (before and after):
         return None
     found = comparison.difference(before.experiment, after.experiment)
+    sentence = comparison.describe_difference(found, first, second)
+    if not found.exact:
+        return parts.text(sentence, "warning")
     key = "Flagged cells show the move before, and in yellow the move after."
     return parts.group(
         "stack difference",
         parts.board(pictures.difference_scene(found, first, second), "difference"),
-        parts.text(comparison.describe_difference(found, first, second), "lead"),
+        parts.text(sentence, "lead"),
         parts.text(key, "muted") if found.changed.any() else None,
         choice("Difference", view_key("pair"), view.pair, _PAIRS) if view.third else None,
     )

@@ -56,6 +56,10 @@ def _describe(error: ErrorDetails, model: type[Model]) -> str:
             problem = f"should be a table of keys and values, not {found}"
         case "float_type" | "int_type" | "bool_type" if isinstance(error["input"], str):
             problem = f"{error['msg'].removeprefix('Input ')}, without quotes, not the text {found}"
+        case "float_type" | "int_type" if error["input"] is None:
+            problem = "is empty; give a number"
+        case "int_from_float":
+            problem = f"should be a whole number, not {found}"
         case "float_parsing" | "int_parsing":
             example = "0.5" if error["type"] == "float_parsing" else "10"
             problem = f"should be a number such as {example}, not {found}"

@@ -158,5 +158,5 @@ def test_a_drag_that_ends_the_typing_of_a_bad_value_is_kept(app):
 
 def test_a_sweep_stays_behind_on_its_page(app):
     assert app.open(world="lava-lake", sweep=3).caption().endswith("sweep 3")
-    app.page.get_by_role("link", name="Check").click()
-    assert app.says("the right values").settle().caption().endswith("sweep 94")
+    app.page.get_by_role("link", name="Convergence").click()
+    assert app.says("The bound predicts").settle().caption().endswith("sweep 94")
