@@ -156,6 +156,21 @@ class App:
                 found[x, y] = float(text.replace("−", "-").replace("∞", "inf"))
         return found
 
+    def covered(self):
+        """The share of the grid that strokes cover in the next frame, until they are solved."""
+        (columns, rows, size), pixels = (
+            self.layout(),
+            self.board().evaluate(
+                """async ({ lastChild: overlay }) => {
+                await new Promise(requestAnimationFrame);
+                const { width, height } = overlay;
+                const { data } = overlay.getContext("2d").getImageData(0, 0, width, height);
+                return data.filter((alpha, i) => i % 4 === 3 && alpha === 255).length;
+            }"""
+            ),
+        )
+        return pixels / (columns * rows * size**2)
+
     def download(self, button):
         """Click a button, and return the path of the file that it hands out."""
         with self.page.expect_download() as started:

@@ -49,11 +49,12 @@ def test_fifty_fast_clicks_arrive_although_each_solve_takes_three_seconds(visito
         app = visitor(slow).open(world=FLOOR)
         for point in [app.point(x, y) for x in range(10) for y in range(5)]:
             app.page.mouse.click(*point)
-        assert app.numbers() == {}, "each cell shows its new tile, and not its old value"
+        assert app.covered() == pytest.approx(1, abs=0.01), "each cell shows its new tile at once"
         expect(app.board()).to_have_attribute("aria-busy", "true")
         expect(app.root.get_by_role("progressbar")).to_be_visible()
         assert app.settle().world().map == ("L" * 10,) * 5
         assert list(app.numbers().values()) == pytest.approx([-100] * 50)
+        assert app.covered() < 0.02
 
 
 def test_a_page_carries_on_when_the_server_is_killed_and_restarted(visitor):

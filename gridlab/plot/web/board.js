@@ -1,4 +1,4 @@
-/** The board: one canvas that is both the picture and the editor. It holds no rules. */
+/** The board: it is both the picture and the editor. It holds no rules. */
 
 /** @import { Picture } from "./cells.js" */
 /** @import { Surface } from "./gestures.js" */
@@ -9,8 +9,8 @@ import { downloads, h, setText } from "./dom.js";
 import { Film, films } from "./film.js";
 import { listenToKeyboard, listenToPointer } from "./gestures.js";
 import { paintArrows, paintTiles, policyWords } from "./painting.js";
-import { CanvasPen } from "./pens.js";
-import { describeCell, drawPicture, exportPicture } from "./picture.js";
+import { CanvasPen, Layer } from "./pens.js";
+import { describeCell, drawOverlay, drawPicture, exportPicture } from "./picture.js";
 import { ask, newestOnly } from "./server.js";
 import { store } from "./store.js";
 
@@ -25,8 +25,14 @@ class Board {
   /** @type {Cell | null} */
   cursor = null;
 
-  #canvas = h("canvas");
-  #surface = h("div", { className: "surface", role: "application", tabIndex: 0 }, this.#canvas);
+  #solved = new Layer();
+  #overlay = new Layer();
+  #surface = h(
+    "div",
+    { className: "surface", role: "application", tabIndex: 0 },
+    this.#solved.canvas,
+    this.#overlay.canvas,
+  );
   #spoken = h("p", { className: "unseen", ariaLive: "polite" });
   element = h("div", { className: "board" }, this.#surface, this.#spoken);
 
@@ -160,18 +166,15 @@ class Board {
 
   /** @returns {Picture} */
   #picture() {
-    const scene = this.#scene;
+    const [scene, frame, camera] = [this.#scene, this.#frame, this.camera];
+    return { scene, frame, camera, theme: scene.themes[store.theme] };
+  }
+
+  #paintedMap() {
     const painted = this.#spec.paintable && this.#seq !== store.seq ? store.world.map : null;
     const fits =
       painted?.length === this.camera.rows && [...painted[0]].length === this.camera.columns;
-    const map = fits ? painted : scene.map;
-    return {
-      scene,
-      frame: this.#frame,
-      map,
-      theme: scene.themes[store.theme],
-      camera: this.camera,
-    };
+    return fits ? painted : this.#scene.map;
   }
 
   #draw() {
@@ -184,16 +187,7 @@ class Board {
     if (!film.at(index) && this.#seq === store.seq) {
       film.load(index).then(() => film.at(index) && this.redraw());
     }
-    drawPicture(
-      new CanvasPen(this.#canvas, this.camera, devicePixelRatio, this.#font),
-      this.#picture(),
-      {
-        pointed: this.cursor ?? store.hover,
-        pinned: this.#pinned(),
-        successors: this.#seq === store.seq ? this.#explanation?.successors : [],
-        selection: this.selection,
-      },
-    );
+    this.#drawLayers();
     store.emit("shown", this.#frame);
 
     const cell = this.cursor ?? this.#pinned() ?? store.hover;
@@ -201,6 +195,31 @@ class Board {
       this.#asked = `${cell} ${index}`;
       this.#explain(cell, index);
     }
+  }
+
+  /** Strokes and hovering change only the overlay, and playback only the picture below it. */
+  #drawLayers() {
+    const [picture, map] = [this.#picture(), this.#paintedMap()];
+    const attention = {
+      pointed: this.cursor ?? store.hover,
+      pinned: this.#pinned(),
+      focus: picture.frame.focus,
+      successors: this.#seq === store.seq ? this.#explanation?.successors : [],
+      selection: this.selection,
+    };
+    const pen = (/** @type {HTMLCanvasElement} */ canvas) =>
+      new CanvasPen(canvas, this.camera, devicePixelRatio, this.#font);
+    const look = JSON.stringify([
+      this.camera,
+      store.theme,
+      devicePixelRatio,
+      document.fonts.status,
+    ]);
+    this.#solved.show([look, picture.frame], (canvas) => drawPicture(pen(canvas), picture));
+    this.#overlay.show(
+      [look, picture.scene, map, JSON.stringify(attention), attention.pointed && picture.frame],
+      (canvas) => drawOverlay(pen(canvas), picture, map, attention),
+    );
   }
 
   #explain = newestOnly(async (/** @type {Cell | null} */ cell, /** @type {number} */ index) => {

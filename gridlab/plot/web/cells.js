@@ -5,7 +5,7 @@
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Pen } from "./pens.js" */
-/** @import { Frame, Scene, Theme, Tile } from "./types.js" */
+/** @import { Cell, Frame, Scene, Theme, Tile } from "./types.js" */
 
 import { arrows, CORNER, DISC, SQUARE, wedge } from "./shapes.js";
 
@@ -13,7 +13,6 @@ import { arrows, CORNER, DISC, SQUARE, wedge } from "./shapes.js";
  * @typedef {object} Picture
  * @property {Scene} scene
  * @property {Frame} frame
- * @property {string[]} map What is painted now, which may be ahead of the scene.
  * @property {Theme} theme
  * @property {Camera} camera
  */
@@ -22,6 +21,7 @@ export const HIGHLIGHT = { fill: "#ffd21f", stroke: "#1c2128" };
 const SMALLEST_TEXT = 8;
 const SMALLEST_ARROWS = 14;
 const DIGIT_WIDTH = 0.53;
+const CLEAR = "#00000000";
 const NO_VALUE = "#b9b4c4";
 
 /**
@@ -56,36 +56,65 @@ export function drawCells(pen, picture) {
 }
 
 /**
+ * Cover the cells that have been painted since the scene was solved with their new tiles.
+ * @param {Pen} pen
+ * @param {Picture} picture
+ * @param {string[]} map What is painted now.
+ */
+export function drawStrokes(pen, { scene, theme, camera }, map) {
+  const { size, grid, columns, rows } = camera;
+  const [letters, tiles] = [Object.keys(scene.tiles), Object.values(scene.tiles)];
+  const table = new Uint8Array(columns * rows);
+  /** @type {[Cell, Tile][]} */
+  const cells = [];
+  for (const [row, painted] of map.entries()) {
+    if (painted === scene.map[row]) continue;
+    const solved = [...scene.map[row]];
+    for (const [column, letter] of [...painted].entries()) {
+      if (letter === solved[column] || !scene.tiles[letter]) continue;
+      table[row * columns + column] = 1 + letters.indexOf(letter);
+      cells.push([[column, rows - 1 - row], scene.tiles[letter]]);
+    }
+  }
+  if (!cells.length) return;
+  pen.mosaic(table, columns, [CLEAR, ...tiles.map((tile) => coloursOf(tile, theme)[0])], grid);
+  for (const [cell, tile] of size >= SMALLEST_ARROWS ? cells : []) {
+    const [x, y] = camera.centreOf(cell);
+    drawTile(pen, tile, x, y, size * 0.5, coloursOf(tile, theme)[1]);
+  }
+}
+
+/** @type {(tile: Tile, theme: Theme) => string[]} The fill and the ink. */
+const coloursOf = ({ kind, colour, ink }, theme) =>
+  ({ wall: [theme.wall, "#ffffff"], floor: [theme.floor, theme.ink] })[kind] ?? [colour, ink];
+
+/**
  * Give each cell its place in a table of colours: by its value, or else by its tile.
  * @param {Picture} picture
  */
-function shade({ scene, frame, map, theme, camera }) {
+function shade({ scene, frame, theme }) {
   const [colours, inks] = [
     [...theme.fills, NO_VALUE],
     [...theme.inks, "#000000"],
   ];
   /** @type {Record<string, number>} */
   const ofTile = {};
-  for (const [letter, { kind, colour, ink }] of Object.entries(scene.tiles)) {
-    const plain = { wall: [theme.wall, "#ffffff"], floor: [theme.floor, theme.ink] }[kind];
-    ofTile[letter] = colours.push(plain?.[0] ?? colour) - 1;
-    inks.push(plain?.[1] ?? ink);
+  for (const [letter, tile] of Object.entries(scene.tiles)) {
+    const [fill, ink] = coloursOf(tile, theme);
+    ofTile[letter] = colours.push(fill) - 1;
+    inks.push(ink);
   }
   const { states, moves } = scene;
   const { shades, numbers, wedgeShades } = frame;
   const table = new Uint8Array(states.length);
-  for (const [row, painted] of map.entries()) {
-    const solved = painted === scene.map[row] ? null : [...scene.map[row]];
-    const hasValues = shades || wedgeShades;
-    const letters = solved || !hasValues ? [...painted] : null;
-    for (let x = 0, i = row * camera.columns; x < camera.columns; x++, i++) {
-      const s = states[i];
-      if (letters && (!hasValues || letters[x] !== solved?.[x])) table[i] = ofTile[letters[x]];
-      else if (s < 0) table[i] = ofTile[scene.wall];
-      else if (shades) table[i] = Number.isFinite(numbers?.[s]) ? shades[s] : theme.fills.length;
-      else if (wedgeShades)
-        table[i] = Math.max(...wedgeShades.subarray(s * moves.length, (s + 1) * moves.length));
-    }
+  const letters = shades || wedgeShades ? null : [...scene.map.join("")];
+  for (let i = 0; i < states.length; i++) {
+    const s = states[i];
+    if (letters) table[i] = ofTile[letters[i]];
+    else if (s < 0) table[i] = ofTile[scene.wall];
+    else if (shades) table[i] = Number.isFinite(numbers?.[s]) ? shades[s] : theme.fills.length;
+    else if (wedgeShades)
+      table[i] = Math.max(...wedgeShades.subarray(s * moves.length, (s + 1) * moves.length));
   }
   return { table, colours, inks };
 }
@@ -113,7 +142,7 @@ function textSize(scene, numbers, room, largest) {
  * @param {(cell: number) => string} inkOf
  */
 function drawContents(pen, picture, inkOf) {
-  const { scene, frame, map, camera } = picture;
+  const { scene, frame, camera } = picture;
   const { size, grid, seen, columns } = camera;
   // Sizes come from the scene's own frame, so they stay put during playback.
   const text = textSize(scene, scene.frame.numbers, size * 0.9, size * 0.3);
@@ -126,14 +155,14 @@ function drawContents(pen, picture, inkOf) {
   const [top, bottom] = span(seen.y - grid.y, seen.height);
   const [left, right] = span(seen.x - grid.x, seen.width);
 
-  for (let row = top; row < Math.min(bottom, map.length); row++) {
-    const [painted, solved] = [[...map[row]], [...scene.map[row]]];
+  for (let row = top; row < Math.min(bottom, camera.rows); row++) {
+    const letters = [...scene.map[row]];
     for (let column = left; column < Math.min(right, columns); column++) {
       const i = row * columns + column;
-      const [s, tile, ink] = [scene.states[i], scene.tiles[painted[column]], inkOf(i)];
+      const [s, tile, ink] = [scene.states[i], scene.tiles[letters[column]], inkOf(i)];
       const [x, y] = [grid.x + (column + 0.5) * size, grid.y + (row + 0.5) * size];
-      if (s < 0 || painted[column] !== solved[column]) {
-        if (tile) drawTile(pen, tile, x, y, size * 0.5, ink);
+      if (s < 0) {
+        drawTile(pen, tile, x, y, size * 0.5, ink);
         continue;
       }
       const asWedges = frame.wedgeShades && tile.steerable;
@@ -258,9 +287,9 @@ function drawWedges(pen, { scene, frame, theme, camera: { size } }, s, x, y, fon
  * @param {Pen} pen
  * @param {Picture} picture
  */
-function drawLandmarks(pen, { scene, frame, map, theme, camera }) {
+function drawLandmarks(pen, { scene, frame, theme, camera }) {
   const { size, columns, rows } = camera;
-  const letters = map.join("");
+  const letters = scene.map.join("");
   for (const [letter, { kind, colour }] of Object.entries(scene.tiles)) {
     if (kind !== "entry" && kind !== "exit") continue;
     const gaps = letters.split(letter, 22);

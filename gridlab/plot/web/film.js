@@ -21,6 +21,8 @@ export class Film {
   constructor(still, reel) {
     this.still = still;
     this.reel = reel ?? { last: 0, index: 0 };
+    /** @type {Frame[] | undefined} */
+    this.frames = reel?.frames?.map((/** @type {Frame} */ frame) => ({ ...still, ...frame }));
   }
 
   /** @param {unknown} wanted A view key: a frame's number, or nothing for the last. */
@@ -34,8 +36,8 @@ export class Film {
    * @returns {Frame | undefined} Undefined until it is loaded.
    */
   at(index) {
-    const { frames, window } = this.reel;
-    if (frames) return { ...this.still, ...frames[index] };
+    const { window } = this.reel;
+    if (this.frames) return this.frames[index];
     if (index === this.reel.index) return this.still;
     return this.#windows.get(Math.floor(index / window))?.frames?.[index % window];
   }

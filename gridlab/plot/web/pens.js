@@ -2,7 +2,7 @@
 
 /** @import { Box } from "./types.js" */
 
-import { svg } from "./dom.js";
+import { h, svg } from "./dom.js";
 
 /**
  * @typedef {object} ShapeStyle
@@ -54,11 +54,13 @@ export class CanvasPen {
    * Fill a box with a table of colours.
    * @param {Uint8Array} table Places in `colours`, top row first.
    * @param {number} columns
-   * @param {string[]} colours As #rrggbb.
+   * @param {string[]} colours As #rrggbb or #rrggbbaa.
    * @param {Box} box
    */
   mosaic(table, columns, colours, { x, y, width, height }) {
-    const rgba = Uint8Array.fromHex(colours.map((colour) => `${colour.slice(1)}ff`).join(""));
+    const rgba = Uint8Array.fromHex(
+      colours.map((colour) => colour.slice(1).padEnd(8, "f")).join(""),
+    );
     const image = new ImageData(columns, table.length / columns);
     const [words, pixels] = [new Uint32Array(rgba.buffer), new Uint32Array(image.data.buffer)];
     for (let i = 0; i < table.length; i++) pixels[i] = words[table[i]];
@@ -123,6 +125,22 @@ export class CanvasPen {
   #home() {
     this.context.setTransform(this.density, 0, 0, this.density, 0, 0);
     this.context.globalAlpha = 1;
+  }
+}
+
+/** A canvas that is drawn again only when what it shows has changed. */
+export class Layer {
+  canvas = h("canvas");
+  /** @type {unknown[]} */
+  #shown = [];
+
+  /**
+   * @param {unknown[]} shown All that the drawing depends on, compared by identity.
+   * @param {(canvas: HTMLCanvasElement) => void} draw
+   */
+  show(shown, draw) {
+    if (shown.some((each, i) => each !== this.#shown[i])) draw(this.canvas);
+    this.#shown = shown;
   }
 }
 

@@ -1,11 +1,11 @@
-/** Draws a whole board: the cells, what lies over them, the axes, the caption and the legend. */
+/** Draws a board in two layers: the solved picture, and over it whatever follows the hand. */
 
 /** @import { Picture } from "./cells.js" */
 /** @import { Pen } from "./pens.js" */
 /** @import { Cell } from "./types.js" */
 
 import { Camera, clamp, MARGIN } from "./camera.js";
-import { drawCells, HIGHLIGHT, writeNumber } from "./cells.js";
+import { drawCells, drawStrokes, HIGHLIGHT, writeNumber } from "./cells.js";
 import { h } from "./dom.js";
 import { CanvasPen, SvgPen } from "./pens.js";
 import { DISC, outline, polyline, SQUARE } from "./shapes.js";
@@ -14,6 +14,7 @@ import { DISC, outline, polyline, SQUARE } from "./shapes.js";
  * @typedef {object} Attention What the user is pointing at.
  * @property {Cell | null} [pointed]
  * @property {Cell | null} [pinned]
+ * @property {number | null} focus The state just backed up.
  * @property {number[]} [successors] States.
  * @property {[Cell, Cell] | null} [selection]
  */
@@ -23,17 +24,28 @@ const MOST_TELEPORT_LINES = 24;
 /**
  * @param {Pen} pen
  * @param {Picture} picture
- * @param {Attention} attention
  */
-export function drawPicture(pen, picture, attention) {
+export function drawPicture(pen, picture) {
   pen.within(picture.camera.seen, () => {
     drawCells(pen, picture);
     drawTeleports(pen, picture);
     drawAgent(pen, picture);
-    drawAttention(pen, picture, attention);
   });
   drawAxes(pen, picture);
   drawHeading(pen, picture);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Picture} picture
+ * @param {string[]} map What is painted now, which may be ahead of the scene.
+ * @param {Attention} attention
+ */
+export function drawOverlay(pen, picture, map, attention) {
+  pen.within(picture.camera.seen, () => {
+    drawStrokes(pen, picture, map);
+    drawAttention(pen, picture, attention);
+  });
   if (attention.pointed) drawReadout(pen, picture, attention.pointed);
 }
 
@@ -55,7 +67,7 @@ export async function exportPicture(shown, format) {
   pen.shape(outline({ x: 0, y: 0, width: camera.width, height: camera.height }), {
     fill: theme.paper,
   });
-  drawPicture(pen, { ...shown, camera, theme }, {});
+  drawPicture(pen, { ...shown, camera, theme });
   if (pen instanceof SvgPen) return new Blob([new XMLSerializer().serializeToString(pen.root)]);
   return new Promise((resolve) => canvas.toBlob((png) => png && resolve(png)));
 }
@@ -70,12 +82,12 @@ function centreOfState({ scene, camera }, state) {
 }
 
 /** @type {(pen: Pen, picture: Picture) => void} */
-function drawTeleports(pen, { scene, map, theme, camera }) {
+function drawTeleports(pen, { scene, theme, camera }) {
   const { size, rows } = camera;
   for (const [letter, { targets, colour }] of Object.entries(scene.tiles)) {
     if (!targets.length) continue;
     /** @type {Cell[]} */
-    const sources = map.flatMap((row, r) =>
+    const sources = scene.map.flatMap((row, r) =>
       [...row].flatMap((c, x) => (c === letter ? [[x, rows - 1 - r]] : [])),
     );
     const few = sources.length * targets.length <= MOST_TELEPORT_LINES;
@@ -111,8 +123,8 @@ function drawAgent(pen, picture) {
 }
 
 /** @type {(pen: Pen, picture: Picture, attention: Attention) => void} */
-function drawAttention(pen, picture, { pointed, pinned, successors = [], selection }) {
-  const { frame, camera } = picture;
+function drawAttention(pen, picture, { pointed, pinned, focus, successors = [], selection }) {
+  const { camera } = picture;
   /** @type {(centre: number[], colour: string, width: number) => void} */
   const ring = ([x, y], colour, width) => {
     const at = { x: x - 0.5, y: y - 0.5, scale: Math.max(camera.size - 1, 6) };
@@ -124,7 +136,7 @@ function drawAttention(pen, picture, { pointed, pinned, successors = [], selecti
     pen.shape(SQUARE, { ...at, stroke: colour, width });
   };
   for (const state of successors.slice(0, 200)) ring(centreOfState(picture, state), "#b02fd0", 2.5);
-  if (frame.focus !== null) ring(centreOfState(picture, frame.focus), HIGHLIGHT.fill, 4);
+  if (focus !== null) ring(centreOfState(picture, focus), HIGHLIGHT.fill, 4);
   if (pinned) ring(camera.centreOf(pinned), HIGHLIGHT.stroke, 4);
   if (pointed) ring(camera.centreOf(pointed), "#fff", 2);
   if (selection) {
@@ -200,9 +212,9 @@ function drawReadout(pen, picture, cell) {
 }
 
 /** @type {(picture: Picture, cell: Cell) => string} */
-export function describeCell({ scene, frame, map, camera }, [x, y]) {
+export function describeCell({ scene, frame, camera }, [x, y]) {
   const row = camera.rows - 1 - y;
-  const tile = scene.tiles[[...(map[row] ?? "")][x]];
+  const tile = scene.tiles[[...(scene.map[row] ?? "")][x]];
   const number = frame.numbers?.[scene.states[row * camera.columns + x]];
   const value = number === undefined ? "" : `: ${writeNumber(number, scene)}`;
   return tile ? `${tile.label} at (${x}, ${y})${value}` : "";
