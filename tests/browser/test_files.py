@@ -84,7 +84,8 @@ def test_boards_and_charts_download_as_pictures(app, part, words):
     assert (png.suffix, png.read_bytes()[:4]) == (".png", b"\x89PNG")
 
 
-def test_the_offline_page_plays_without_a_server_and_a_name_stays_text(app):
+def test_the_offline_page_plays_without_a_server_and_a_name_stays_text(visitor, server):
+    app = visitor(server, offline=False)
     app.open(world=gl.load("lava-lake").replace(name=NAME, source=NAME))
     page = save(app.press("Files"), "Offline page")
     app.page.context.set_offline(True)

@@ -10,8 +10,8 @@ from tests.browser.driver import ROOT
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 SCREENS = {
-    "projector": {"viewport": {"width": 1280, "height": 720}, "color_scheme": "light"},
-    "phone": {"viewport": {"width": 390, "height": 844}, "color_scheme": "dark"},
+    "projector": ({"width": 1280, "height": 720}, "light"),
+    "phone": ({"width": 390, "height": 844}, "dark"),
 }
 PATHS = ["/", *(f"/{name.lower()}" for name in PAGES[1:])]
 
@@ -27,8 +27,11 @@ def serious_violations(app):
 
 @pytest.mark.parametrize("screen", SCREENS)
 @pytest.mark.parametrize("path", PATHS)
-def test_a_page_fits_the_screen_asks_only_its_server_and_passes_axe(visitor, server, path, screen):
-    app = visitor(server, **SCREENS[screen]).open(path)
+def test_a_page_fits_the_screen_asks_only_its_server_and_passes_axe(app, path, screen):
+    size, theme = SCREENS[screen]
+    app.page.set_viewport_size(size)
+    app.page.emulate_media(color_scheme=theme)
+    app.open(path)
     expect(app.root.locator('.plot[aria-busy="true"]')).to_have_count(0)
     expect(app.board()).to_be_in_viewport(ratio=1)
     expect(app.root.locator("html[data-theme=dark]")).to_have_count(int(screen == "phone"))
@@ -36,7 +39,7 @@ def test_a_page_fits_the_screen_asks_only_its_server_and_passes_axe(visitor, ser
         fold.evaluate("fold => fold.open = true")
     main = app.root.locator('[data-testid="stMain"]')
     assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
-    assert all(url.removeprefix("blob:").startswith(server.url) for url in app.requests)
+    assert all(url.removeprefix("blob:").startswith(app.url) for url in app.requests)
     assert serious_violations(app) == []
 
 
