@@ -45,6 +45,7 @@ def test_a_run_that_ran_out_of_time_is_handed_out_under_its_sweep(monkeypatch):
     monkeypatch.setattr(limits, "SECONDS", 0.05)
     with limits.request():
         cut = solving.solve(world).solution.sweeps
+    solving._runs.clear()
     with limits.request():
         table = exports.text("markdown", world, [shown(world, cut, cut_at=cut)])
     assert f"after {cut:,} sweeps" in table
