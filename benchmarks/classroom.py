@@ -29,6 +29,7 @@ from gridlab.worlds.moves import MOVES
 from tests.browser.driver import Server
 
 VISITORS, EVERY, PHASE = 150, 3.0, 45.0
+KEEP_ALIVE = 4.0
 LAKE = gl.load("lava-lake")
 ENDLESS = {"gamma": 0.99999, "epsilon": 1e-10, "policy": "optimal"}
 LARGEST = scattered(200, 200, moves=list(MOVES), slip=0.2, slip_back=0.1).with_settings(**ENDLESS)
@@ -47,6 +48,7 @@ class Visitor:
     def __init__(self, socket, port, world, page, view):
         self.socket, self.port, self.page, self.view = socket, port, page, view
         self.world, self.seq, self.bridge = world.model_dump(mode="json"), 0, None
+        self.http, self.idle_since = None, -KEEP_ALIVE
 
     async def rerun(self):
         """Send the experiment; return the components' data once the page has run."""
@@ -84,11 +86,21 @@ class Visitor:
 
     async def hover(self, source, cell):
         body = json.dumps(source | {"index": 10**6, "cell": cell}).encode()
-        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
-        head = f"POST /gridlab/explain HTTP/1.0\r\nContent-Length: {len(body)}\r\n\r\n"
-        writer.write(head.encode() + body)
-        assert (await reader.read()).startswith(b"HTTP/1.1 200")
-        writer.close()
+        # Like a browser, it keeps its connection, unless the server may be about to close that.
+        if time.monotonic() > self.idle_since + KEEP_ALIVE:
+            self.hang_up()
+            self.http = await asyncio.open_connection("127.0.0.1", self.port)
+        reader, writer = self.http
+        head = f"POST /gridlab/explain HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: {len(body)}"
+        writer.write(f"{head}\r\n\r\n".encode() + body)
+        answer = await reader.readuntil(b"\r\n\r\n")
+        assert answer.startswith(b"HTTP/1.1 200"), answer
+        await reader.readexactly(int(re.search(rb"content-length: (\d+)", answer)[1]))
+        self.idle_since = time.monotonic()
+
+    def hang_up(self):
+        if self.http:
+            self.http[1].close()
 
 
 @asynccontextmanager
@@ -98,6 +110,7 @@ async def visit(port, world=LAKE, page="", view=None):
         visitor = Visitor(socket, port, world, page, view or {})
         await visitor.rerun()
         yield visitor
+        visitor.hang_up()
 
 
 async def student(port, seconds, every=EVERY):

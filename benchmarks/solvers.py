@@ -115,6 +115,8 @@ def race(jobs, peers, folder):
             seconds, setting = peer.time(problem, theirs, only)
             if seconds < theirs:
                 theirs, winner = seconds, (peer, setting)
+        # A peer's many settings span a shared machine's quick and slow spells; so must ours.
+        ours = min(ours, best_time(partial(answer, mdp, policy, job.gamma)))
         yield job, ours, theirs, f"{winner[0].name}, {winner[1]}" if winner else "none finished"
 
 

@@ -15,51 +15,48 @@ run = solving.exact(world)
 walker = view.walker(run)
 episode = view.walk(walker)
 
-page.show("returns-tools", toolbar(world, *walking.TOOLS))
-stage, side = st.columns([2, 1])
-with stage:
-    walk = group(
-        "stack walk",
-        walking.board(walker, episode),
-        group(
-            "row playing",
-            player(pictures.last_frame(episode), "step"),
-            walking.buttons(view, episode),
-        ),
-        text(narration.describe_episode(walker, episode, steered=bool(view.steer)), "lead"),
-        outcome.inexact(run.solution) or outcome.infinite_cells(run),
-        chart(pictures.running_return(walker, episode), "Return of this episode", frames_per_x=1),
-        group("backstage", text(walking.HINT, "muted")),
-        fold(
-            "This episode, step by step",
-            table(narration.LEDGER_HEAD, narration.ledger(walker, episode), "Steps"),
-        ),
-    )
-    page.show("returns", walk)
-with side:
-    policy, gamma = settings_panel.policy(page), settings_panel.gamma(world.settings)
-    page.show("returns-settings", group("stack walk-settings", policy, gamma))
+walk = group(
+    "stack walk",
+    walking.board(walker, episode),
+    group(
+        "row playing",
+        player(pictures.last_frame(episode), "step"),
+        walking.buttons(view, episode),
+    ),
+    text(narration.describe_episode(walker, episode, steered=bool(view.steer)), "lead"),
+    outcome.inexact(run.solution) or outcome.infinite_cells(run),
+    chart(pictures.running_return(walker, episode), "Return of this episode", frames_per_x=1),
+    group("backstage", text(walking.HINT, "muted")),
+    fold(
+        "This episode, step by step",
+        table(narration.LEDGER_HEAD, narration.ledger(walker, episode), "Steps"),
+    ),
+)
+settings = group(
+    "stack walk-settings", settings_panel.policy(page), settings_panel.gamma(world.settings)
+)
+layout = st.container(key="walks")
+with layout:
+    page.show("returns", toolbar(world, *walking.TOOLS), walk, settings)
 
 sample = walker.sample(view.episodes)
 
-with side:
-    cut = narration.describe_cut(sample)
-    many = group(
-        "stack sample",
-        chart(pictures.histogram(sample), "Histogram of the returns"),
-        chart(pictures.running_mean(sample), "Mean return with its 95% confidence band"),
-        text(narration.describe_sample(sample), "lead"),
-        text(" ".join(filter(None, [narration.describe_fates(sample), cut]))),
-        group("stack backstage", *walking.sampling(view, walker)),
-        fold("World: size, rewards and slip", *world_panel.basics(world)),
-    )
-    page.show("returns-sample", many)
-with stage:
-    counting = {False: "Visits", True: "Discounted time"}
-    time = group(
-        "stack time-spent",
-        board(pictures.time_scene(sample, discounted=view.discounted), "time"),
-        text(narration.describe_time(sample, discounted=view.discounted), "lead"),
-        group("row backstage", choice("Count", view_key("discounted"), view.discounted, counting)),
-    )
-    page.show("returns-time", time)
+cut = narration.describe_cut(sample)
+many = group(
+    "stack sample",
+    chart(pictures.histogram(sample), "Histogram of the returns"),
+    chart(pictures.running_mean(sample), "Mean return with its 95% confidence band"),
+    text(narration.describe_sample(sample), "lead"),
+    text(" ".join(filter(None, [narration.describe_fates(sample), cut]))),
+    group("stack backstage", *walking.sampling(view, walker)),
+    fold("World: size, rewards and slip", *world_panel.basics(world)),
+)
+counting = {False: "Visits", True: "Discounted time"}
+time = group(
+    "stack time-spent",
+    board(pictures.time_scene(sample, discounted=view.discounted), "time"),
+    text(narration.describe_time(sample, discounted=view.discounted), "lead"),
+    group("row backstage", choice("Count", view_key("discounted"), view.discounted, counting)),
+)
+with layout:
+    page.show("returns-sample", many, time)

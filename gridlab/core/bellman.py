@@ -48,18 +48,20 @@ class Backup:
         # A policy leaves one action a state, so the kernel's maximum serves both operators.
         self._own = mdp if self.policy is None else MDP(*rewriting.follow(mdp.arrays, self.policy))
         self.long_run = LongRun(self._own) if self.gamma == 1 and not finite_horizon else None
+        is_small = len(self._own.successors) <= kernels.FEW_OUTCOMES
+        self._sweep = kernels.brief_sweep if is_small else kernels.sweep
 
     def __call__(self, v: Values) -> Values:
         """Return Bv."""
         new = np.empty(len(self.states))
-        kernels.sweep(self.model.arrays, self.gamma, checks.values(v, len(new)), new, self.states)
+        self._sweep(self.model.arrays, self.gamma, checks.values(v, len(new)), new, self.states)
         return new
 
     def in_place(self, v: Values, order: Indices | None = None) -> Values:
         """Return v after backing up the states in `order`, each seeing those before it."""
         v = self.marked(v).copy()
         order = self.states if order is None else checks.indices(order, "order", "state", len(v))
-        kernels.sweep(self.model.arrays, self.gamma, v, v, order)
+        self._sweep(self.model.arrays, self.gamma, v, v, order)
         return v
 
     def marked(self, v: ArrayLike) -> Values:
@@ -125,7 +127,7 @@ class Backup:
         process = MDP(*rewriting.follow(self.model.arrays, policy))
         for _ in range(checks.count(sweeps, "sweeps", 1)):
             v, old = np.empty(len(self.states)), self.marked(v)
-            kernels.sweep(process.arrays, self.gamma, old, v, self.states)
+            self._sweep(process.arrays, self.gamma, old, v, self.states)
         return self.marked(v)
 
     def closed_form(self, otherwise: Values | None = None) -> Values:
@@ -169,7 +171,7 @@ class Backup:
         """This operator without a finite horizon."""
         return Backup(self.mdp, self.gamma, self.policy) if self.finite_horizon else self
 
-    @property
+    @cached_property
     def model(self) -> MDP:
         """The model whose best action B takes."""
         return self.long_run.model if self.long_run else self._own

@@ -36,9 +36,12 @@ WRITTEN_VECTOR, WRITTEN_TABLE = FLOAT[::1], FLOAT[:, ::1]
 _jit = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
 
 
-def compiled[F](*arguments: object) -> Callable[[F], F]:
-    """Compile a kernel for these argument types. Other threads run while it does."""
-    return cast("Callable[[F], F]", _jit(arguments, cache=True, nogil=True))
+def compiled[F](*arguments: object, brief: bool = False) -> Callable[[F], F]:
+    """Compile a kernel for these argument types. Other threads run while it does.
+
+    A `brief` one keeps the interpreter's lock: on a busy server, handing that over takes longer.
+    """
+    return cast("Callable[[F], F]", _jit(arguments, cache=True, nogil=not brief))
 
 
 def inlined[F](function: F) -> F:

@@ -29,6 +29,8 @@ EPSILON = float(np.finfo(float).eps)
 ROUNDING = 1e-12
 """Two sums of the same terms differ by less than this share of the terms' size."""
 
+FEW_OUTCOMES = 20_000
+
 QUICK_SWEEPS = 64
 """So many sweeps of a reward process cost about as much as solving it."""
 
@@ -94,6 +96,12 @@ def sweep(model: Model, gamma: float, old: Values, new: Values, order: Indices) 
         new[np.uint32(s)] = _best(model, gamma, old, s)
 
 
+@compiled(MODEL, FLOAT, VECTOR, WRITTEN_VECTOR, INDICES, brief=True)
+def brief_sweep(model: Model, gamma: float, old: Values, new: Values, order: Indices) -> None:
+    """`sweep`, for a model of at most FEW_OUTCOMES."""
+    sweep(model, gamma, old, new, order)
+
+
 @compiled(MODEL, FLOAT, VECTOR)
 def action_values(model: Model, gamma: float, v: Values) -> ActionValues:
     """Return q(s, a) for every state and action."""
@@ -117,7 +125,7 @@ def greedy_sweep(model: Model, gamma: float, old: Values, new: Values) -> Indice
     return actions
 
 
-@compiled(VECTOR, VECTOR)
+@compiled(VECTOR, VECTOR, brief=True)
 def distance(u: Floats, v: Floats) -> float:
     """Return max |u − v| over the entries that are finite in both."""
     largest = 0
@@ -126,7 +134,7 @@ def distance(u: Floats, v: Floats) -> float:
     return _float(largest)
 
 
-@compiled(VECTOR)
+@compiled(VECTOR, brief=True)
 def size(v: Floats) -> float:
     """Return max |v| over the finite entries."""
     largest = 0

@@ -1,8 +1,8 @@
 """What runs for every change: read the browser's message, then run the page on a budget."""
 
 import gc
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -28,16 +28,15 @@ def page() -> None:
     """Run the page that the address names."""
     chosen = _navigate()
     place = st.empty()
-    with limits.request(_progress_bar(place)):
+    with _request(place):
         visitor = visit.arrive()
-    try:
-        with limits.request(_progress_bar(place)):
+    with _request(place):
+        try:
             chosen.run()
-    except InputError as error:
-        world = visitor.world
-        tools, board = toolbar.toolbar(world), boards.unsolved_board(world)
-        visitor.show("unsolved", parts.text(str(error), "warning"), tools, board)
-    place.empty()
+        except InputError as error:
+            world = visitor.world
+            tools, board = toolbar.toolbar(world), boards.unsolved_board(world)
+            visitor.show("unsolved", parts.text(str(error), "warning"), tools, board)
 
 
 def _navigate() -> st.Page:
@@ -53,18 +52,23 @@ def _navigate() -> st.Page:
     return chosen
 
 
-def _progress_bar(place: DeltaGenerator) -> Callable[[float, str], None]:
-    due = PROGRESS_EVERY
+@contextmanager
+def _request(place: DeltaGenerator) -> Iterator[None]:
+    """Run on a request's budget, with a progress bar if it takes a while."""
+    shown_at = 0.0
 
     def report(spent: float, doing: str) -> None:
-        nonlocal due
+        nonlocal shown_at
         # Touching the session state is where Streamlit stops a run that a newer one has replaced.
         st.session_state.get("world")
-        if spent >= due:
+        if spent >= shown_at + PROGRESS_EVERY:
             place.progress(min(spent / limits.SECONDS, 1), doing)
-            due = spent + PROGRESS_EVERY
+            shown_at = spent
 
-    return report
+    with limits.request(report):
+        yield
+    if shown_at:
+        place.empty()
 
 
 @asynccontextmanager
@@ -76,4 +80,5 @@ async def warm_up(_: object) -> AsyncIterator[None]:
     routes.packed_plotly()
     # What is loaded by now stays for good; the collector need not look at it again.
     gc.freeze()
+    gc.set_threshold(20_000)  # By default it would go through the kept runs every few strokes.
     yield
