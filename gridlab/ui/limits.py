@@ -13,26 +13,34 @@ SECONDS = 10.0
 """After this long a request returns the result so far."""
 SLOW_AFTER = 0.25
 """Requests that have run this long are slow. Together they use at most one core."""
+HEAD_START = 0.03
+"""A request runs alone for so long. Most end within it, and sooner than if all ran at once."""
 MAX_OUTCOMES = 2_000_000
 """Transitions in a model. This and the board's 200 x 200 cells bound a request's memory."""
 CACHE_BYTES = 100_000_000
 
 
 class _Traffic:
-    """The requests under way. Slow ones take turns, and each turn waits for the quick ones."""
+    """The requests under way. Quick ones go one by one; slow ones take turns in the gaps."""
 
     def __init__(self) -> None:
-        self._quick: set[object] = set()
+        self._quick: dict[object, float] = {}
+        """When each began."""
         self._slow: list[object] = []
         self._changed = threading.Condition()
+        self._door = threading.Lock()
 
     def enter(self, ticket: object) -> None:
-        with self._changed:
-            self._quick.add(ticket)
+        """Wait until the request before has ended or has had its head start."""
+        with self._door, self._changed:
+            ahead, began = next(reversed(self._quick.items()), (None, 0))
+            patience = began + HEAD_START - time.monotonic()
+            self._changed.wait_for(lambda: ahead not in self._quick, patience)
+            self._quick[ticket] = time.monotonic()
 
     def leave(self, ticket: object) -> None:
         with self._changed:
-            self._quick.discard(ticket)
+            self._quick.pop(ticket, None)
             self._slow = [other for other in self._slow if other is not ticket]
             self._changed.notify_all()
 
@@ -58,7 +66,8 @@ def request(report: Callable[[float, str], None] = lambda *_: None) -> Iterator[
 
     `report` is told the seconds spent and what is being done, and may raise to cancel the work.
     """
-    ticket, started = object(), time.monotonic()
+    _traffic.enter(ticket := object())
+    started = time.monotonic()
 
     def spent() -> float:
         return time.monotonic() - started
@@ -70,7 +79,6 @@ def request(report: Callable[[float, str], None] = lambda *_: None) -> Iterator[
             while spent() < SECONDS and not _traffic.wait(ticket):
                 report(spent(), doing)
 
-    _traffic.enter(ticket)
     try:
         with budget(SECONDS, watch):
             yield

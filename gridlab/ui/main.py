@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from gridlab.errors import InputError
 from gridlab.plot import parts
@@ -27,10 +26,8 @@ _ICON = (
 def page() -> None:
     """Run the page that the address names."""
     chosen = _navigate()
-    place = st.empty()
-    with _request(place):
+    with _request():
         visitor = visit.arrive()
-    with _request(place):
         try:
             chosen.run()
         except InputError as error:
@@ -53,9 +50,9 @@ def _navigate() -> st.Page:
 
 
 @contextmanager
-def _request(place: DeltaGenerator) -> Iterator[None]:
+def _request() -> Iterator[None]:
     """Run on a request's budget, with a progress bar if it takes a while."""
-    shown_at = 0.0
+    place, shown_at = st.empty(), 0.0
 
     def report(spent: float, doing: str) -> None:
         nonlocal shown_at
