@@ -2,9 +2,9 @@
 
 python -m benchmarks.classroom [MINUTES]
 
-A visitor sends what the browser does: a message through Streamlit's websocket and, once it is
-answered, the question about the cell under the pointer. MINUTES is the length of the last phase,
-in which memory is watched.
+A visitor sends what the browser does: a message through Streamlit's websocket and, unless the
+answer holds it, the question about the cell under the pointer. MINUTES is the length of the last
+phase, in which memory is watched.
 """
 
 import asyncio
@@ -29,7 +29,6 @@ from gridlab.worlds.moves import MOVES
 from tests.browser.driver import Server
 
 VISITORS, EVERY, PHASE = 150, 3.0, 45.0
-KEEP_ALIVE = 4.0
 LAKE = gl.load("lava-lake")
 ENDLESS = {"gamma": 0.99999, "epsilon": 1e-10, "policy": "optimal"}
 LARGEST = scattered(200, 200, moves=list(MOVES), slip=0.2, slip_back=0.1).with_settings(**ENDLESS)
@@ -48,15 +47,14 @@ class Visitor:
     def __init__(self, socket, port, world, page, view):
         self.socket, self.port, self.page, self.view = socket, port, page, view
         self.world, self.seq, self.bridge = world.model_dump(mode="json"), 0, None
-        self.http, self.idle_since = None, -KEEP_ALIVE
 
-    async def rerun(self):
+    async def rerun(self, hover=None):
         """Send the experiment; return the components' data once the page has run."""
         message = BackMsg()
         message.rerun_script.page_name = self.page
         if self.bridge:
             sent = {"seq": self.seq, "world": self.world, "view": self.view}
-            state = {"message": sent | {"input": {}, "commands": []}}
+            state = {"message": sent | {"input": {}, "commands": [], "hover": hover}}
             message.rerun_script.widget_states.widgets.add(
                 id=self.bridge, json_value=json.dumps(state)
             )
@@ -78,29 +76,20 @@ class Visitor:
         rows[r] = rows[r][:x] + ("." if rows[r][x] == "L" else "L") + rows[r][x + 1 :]
         self.seq += 1
         began = time.perf_counter()
-        _, board, *_ = await self.rerun()
+        _, board, *_ = await self.rerun(cell := [x, len(rows) - 1 - r])
         seconds = time.perf_counter() - began
-        if source := re.search(rb'"source":(\{"link".*?"cut_at":\w+\})', board):
-            await self.hover(json.loads(source[1]), [x, len(rows) - 1 - r])
+        source = re.search(rb'"source":(\{"link".*?"cut_at":\w+\})', board)
+        if source and b'"explained":' not in board:
+            await self.hover(json.loads(source[1]), cell)
         return seconds, json.dumps(rows, separators=(",", ":")).encode() in board
 
     async def hover(self, source, cell):
         body = json.dumps(source | {"index": 10**6, "cell": cell}).encode()
-        # Like a browser, it keeps its connection, unless the server may be about to close that.
-        if time.monotonic() > self.idle_since + KEEP_ALIVE:
-            self.hang_up()
-            self.http = await asyncio.open_connection("127.0.0.1", self.port)
-        reader, writer = self.http
-        head = f"POST /gridlab/explain HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: {len(body)}"
-        writer.write(f"{head}\r\n\r\n".encode() + body)
-        answer = await reader.readuntil(b"\r\n\r\n")
-        assert answer.startswith(b"HTTP/1.1 200"), answer
-        await reader.readexactly(int(re.search(rb"content-length: (\d+)", answer)[1]))
-        self.idle_since = time.monotonic()
-
-    def hang_up(self):
-        if self.http:
-            self.http[1].close()
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        head = f"POST /gridlab/explain HTTP/1.0\r\nContent-Length: {len(body)}\r\n\r\n"
+        writer.write(head.encode() + body)
+        assert (answer := await reader.read()).startswith(b"HTTP/1.1 200"), answer
+        writer.close()
 
 
 @asynccontextmanager
@@ -110,7 +99,6 @@ async def visit(port, world=LAKE, page="", view=None):
         visitor = Visitor(socket, port, world, page, view or {})
         await visitor.rerun()
         yield visitor
-        visitor.hang_up()
 
 
 async def student(port, seconds, every=EVERY):

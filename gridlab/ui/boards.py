@@ -2,6 +2,7 @@
 
 from pydantic import NonNegativeInt
 
+from gridlab.analysis.explain import Explanation, explain
 from gridlab.analysis.playback import Playback
 from gridlab.plot import parts
 from gridlab.plot.film import WINDOW_BYTES, Film, Style
@@ -11,9 +12,11 @@ from gridlab.ui import solving
 from gridlab.worlds import links
 from gridlab.worlds.grid import Grid
 from gridlab.worlds.model import Model
-from gridlab.worlds.world import World
+from gridlab.worlds.world import Cell, World
 
 MOST_FRAMES_AT_ONCE = 64
+SMALL_BOARD = 1000
+"""States."""
 
 
 class Source(Model):
@@ -45,8 +48,20 @@ def window(film: Film) -> int:
     return min(film.frames_in(WINDOW_BYTES), MOST_FRAMES_AT_ONCE)
 
 
-def film_board(film: Film, index: int | None = None, name: str = "board") -> Part:
-    """Return a board that shows one moment of a run, plays the others and explains its cells."""
+def explanation(film: Film, index: int, cell: Cell) -> Explanation | None:
+    """Return a cell's backup at one moment, or None if the cell is no state."""
+    if (state := film.playback.experiment.grid.state_at(cell)) is None:
+        return None
+    return explain(film.playback, index, state, film.value_decimals, ahead=film.style.layer == "q")
+
+
+def film_board(
+    film: Film, index: int | None = None, name: str = "board", hover: Cell | None = None
+) -> Part:
+    """Return a board that shows one moment of a run, plays the others and explains its cells.
+
+    On a small board the backup of the `hover` cell comes along, which spares each stroke a request.
+    """
     playback = film.playback
     source = Source(
         link=links.to_query(playback.experiment.world),
@@ -57,6 +72,8 @@ def film_board(film: Film, index: int | None = None, name: str = "board") -> Par
     # A run that used up its budget has none left for replaying; the browser fetches that frame.
     index = playback.last if source.cut_at is not None else playback.clamp(index)
     reel = {"last": playback.last, "index": index, "window": window(film), "source": source}
+    if hover and playback.experiment.grid.n_states <= SMALL_BOARD and source.cut_at is None:
+        reel["explained"] = {"cell": hover, "explanation": explanation(film, index, hover)}
     return parts.board(film.scene(index), name) | {"film": reel}
 
 

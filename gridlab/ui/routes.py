@@ -16,7 +16,6 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 
-from gridlab.analysis.explain import explain
 from gridlab.errors import InputError
 from gridlab.plot import assets, wire
 from gridlab.plot.thumbnail import thumbnail
@@ -116,12 +115,7 @@ def _answering[Q: Model](kind: type[Q], answer: Callable[[Q], Response]) -> Endp
 
 
 def _explain(question: CellQuestion) -> Response:
-    film = question.film()
-    state = film.playback.experiment.grid.state_at(question.cell)
-    explanation = None
-    if state is not None:
-        decimals, ahead = film.value_decimals, film.style.layer == "q"
-        explanation = explain(film.playback, question.index, state, decimals, ahead=ahead)
+    explanation = boards.explanation(question.film(), question.index, question.cell)
     return Response(to_json(explanation), media_type="application/json")
 
 

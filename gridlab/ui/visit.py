@@ -14,7 +14,7 @@ from gridlab.ui import commands, component, menu
 from gridlab.ui.views import View
 from gridlab.worlds import links, policy_tables, presets
 from gridlab.worlds.model import Model
-from gridlab.worlds.world import World
+from gridlab.worlds.world import Cell, World
 
 _BRIDGE = "bridge"
 
@@ -29,6 +29,7 @@ class Message(Model):
     view: Json
     input: Json
     commands: list[commands.Command]
+    hover: Cell | None = None
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Visit:
     """The view keys, unchecked."""
     input: Json = field(default_factory=dict)
     """What was pasted or uploaded, unchecked."""
+    hover: Cell | None = None
+    """The cell under the pointer."""
 
     def view[V: View](self, kind: type[V]) -> V:
         """Return a page's view keys."""
@@ -104,7 +107,7 @@ def _from_message(message: Message) -> tuple[Visit, Json]:
     else:
         if edited != world:
             world, receipt["world"] = edited, _held(edited)
-    return Visit(world, link, message.seq, message.view, message.input), receipt
+    return Visit(world, link, message.seq, message.view, message.input, message.hover), receipt
 
 
 def _held(world: World) -> dict[str, Any]:

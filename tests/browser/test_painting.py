@@ -161,3 +161,11 @@ def test_a_sweep_stays_behind_on_its_page(app):
     assert app.open(world="lava-lake", sweep=3).caption().endswith("sweep 3")
     app.page.get_by_role("link", name="Convergence").click()
     assert app.says("The bound predicts").settle().caption().endswith("sweep 94")
+
+
+def test_a_stroke_brings_its_cells_backup_along(app):
+    app.open(world=FLOOR).page.mouse.move(*app.point(0, 0))
+    expect(app.root.locator(".inspector")).to_contain_text("Floor at (0, 0)")
+    app.requests.clear()
+    expect(app.click(0, 0).root.locator(".inspector")).to_contain_text("Lava at (0, 0)")
+    assert not [url for url in app.requests if url.endswith("/explain")]

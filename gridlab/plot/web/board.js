@@ -11,7 +11,7 @@ import { listenToKeyboard, listenToPointer } from "./gestures.js";
 import { paintArrows, paintTiles, policyWords } from "./painting.js";
 import { CanvasPen, Layer } from "./pens.js";
 import { describeCell, drawOverlay, drawPicture, exportPicture } from "./picture.js";
-import { ask, newestOnly } from "./server.js";
+import { newestOnly } from "./server.js";
 import { store } from "./store.js";
 
 /** @type {(signal: AbortSignal) => Part} */
@@ -223,9 +223,7 @@ class Board {
   }
 
   #explain = newestOnly(async (/** @type {Cell | null} */ cell, /** @type {number} */ index) => {
-    const { source } = this.#film.reel;
-    const response = cell && source && (await ask("explain", { ...source, index, cell }));
-    const explanation = response ? await response.json() : null;
+    const explanation = cell && (await this.#film.explain(cell, index));
     if (this.cursor)
       setText(this.#spoken, explanation?.spoken ?? describeCell(this.#picture(), this.cursor));
     if (!explanation && !this.#explanation) return;

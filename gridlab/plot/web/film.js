@@ -1,6 +1,6 @@
 /** A board's frames: sent along with it, or fetched from the server a window at a time. */
 
-/** @import { Frame, Spec } from "./types.js" */
+/** @import { Cell, Frame, Spec } from "./types.js" */
 
 import { ask } from "./server.js";
 import { unpack } from "./wire.js";
@@ -56,6 +56,19 @@ export class Film {
    */
   loadAhead(index) {
     if (this.reel.window) this.load(this.clamp(index + this.reel.window));
+  }
+
+  /**
+   * @param {Cell} cell
+   * @param {number} index
+   * @returns {Promise<Spec | null>} The cell's backup in that frame, if there is one to be had.
+   */
+  async explain(cell, index) {
+    const { source, explained } = this.reel;
+    const cameAlong = index === this.reel.index && String(cell) === String(explained?.cell);
+    if (cameAlong) return explained.explanation;
+    const response = source && (await ask("explain", { ...source, index, cell }));
+    return response ? response.json() : null;
   }
 
   /** @param {number} number */

@@ -29,10 +29,10 @@ function send() {
   clearTimeout(waiting);
   clearTimeout(resending);
   waiting = 0;
-  const { seq, world, view, input, commands } = store;
+  const { seq, world, view, input, commands, hover } = store;
   sent = { seq, at: performance.now(), answered: false };
   // Streamlit passes over a value that equals the last one; the time makes a repeat differ.
-  transmit({ seq, world, view, input, commands, at: sent.at });
+  transmit({ seq, world, view, input, commands, hover, at: sent.at });
   resending = window.setTimeout(send, commands.length ? RESEND_COMMANDS_AFTER : RESEND_AFTER);
 }
 
