@@ -29,6 +29,7 @@ class _Traffic:
         self._slow: list[object] = []
         self._changed = threading.Condition()
         self._door = threading.Lock()
+        self._busy_until = 0.0
 
     def enter(self, ticket: object) -> None:
         """Wait until the request before has ended or has had its head start."""
@@ -37,6 +38,7 @@ class _Traffic:
             patience = began + HEAD_START - time.monotonic()
             self._changed.wait_for(lambda: ahead not in self._quick, patience)
             self._quick[ticket] = time.monotonic()
+            self._busy_until = self._quick[ticket] + SLOW_AFTER
 
     def leave(self, ticket: object) -> None:
         with self._changed:
@@ -52,6 +54,8 @@ class _Traffic:
 
     def wait(self, ticket: object) -> bool:
         """Wait a moment, and say whether it is this one's turn. Quick ones cannot starve it."""
+        # A quick request's message is read before it enters, and its answer sent after it leaves.
+        time.sleep(0.01 if time.monotonic() < self._busy_until else 0)
         with self._changed:
             self._changed.wait_for(lambda: self._slow[0] is ticket and not self._quick, 0.05)
             return self._slow[0] is ticket
