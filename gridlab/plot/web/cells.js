@@ -5,7 +5,7 @@
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Pen } from "./pens.js" */
-/** @import { Cell, Frame, Scene, Theme, Tile } from "./types.js" */
+/** @import { Frame, Scene, Theme, Tile } from "./types.js" */
 
 import { arrows, CORNER, DISC, SQUARE, wedge } from "./shapes.js";
 
@@ -19,9 +19,8 @@ import { arrows, CORNER, DISC, SQUARE, wedge } from "./shapes.js";
 
 export const HIGHLIGHT = { fill: "#ffd21f", stroke: "#1c2128" };
 const SMALLEST_TEXT = 8;
-const SMALLEST_ARROWS = 14;
+export const SMALLEST_ARROWS = 14;
 const DIGIT_WIDTH = 0.53;
-const CLEAR = "#00000000";
 const NO_VALUE = "#b9b4c4";
 
 /**
@@ -55,37 +54,8 @@ export function drawCells(pen, picture) {
   pen.shape(lines.join(""), { ...at, stroke: theme.paper, width, alpha: size < 14 ? 0.3 : 0.7 });
 }
 
-/**
- * Cover the cells that have been painted since the scene was solved with their new tiles.
- * @param {Pen} pen
- * @param {Picture} picture
- * @param {string[]} map What is painted now.
- */
-export function drawStrokes(pen, { scene, theme, camera }, map) {
-  const { size, grid, columns, rows } = camera;
-  const [letters, tiles] = [Object.keys(scene.tiles), Object.values(scene.tiles)];
-  const table = new Uint8Array(columns * rows);
-  /** @type {[Cell, Tile][]} */
-  const cells = [];
-  for (const [row, painted] of map.entries()) {
-    if (painted === scene.map[row]) continue;
-    const solved = [...scene.map[row]];
-    for (const [column, letter] of [...painted].entries()) {
-      if (letter === solved[column] || !scene.tiles[letter]) continue;
-      table[row * columns + column] = 1 + letters.indexOf(letter);
-      cells.push([[column, rows - 1 - row], scene.tiles[letter]]);
-    }
-  }
-  if (!cells.length) return;
-  pen.mosaic(table, columns, [CLEAR, ...tiles.map((tile) => coloursOf(tile, theme)[0])], grid);
-  for (const [cell, tile] of size >= SMALLEST_ARROWS ? cells : []) {
-    const [x, y] = camera.centreOf(cell);
-    drawTile(pen, tile, x, y, size * 0.5, coloursOf(tile, theme)[1]);
-  }
-}
-
 /** @type {(tile: Tile, theme: Theme) => string[]} The fill and the ink. */
-const coloursOf = ({ kind, colour, ink }, theme) =>
+export const coloursOf = ({ kind, colour, ink }, theme) =>
   ({ wall: [theme.wall, "#ffffff"], floor: [theme.floor, theme.ink] })[kind] ?? [colour, ink];
 
 /**
@@ -203,7 +173,7 @@ function drawContents(pen, picture, inkOf) {
  * @param {number} room
  * @param {string} ink
  */
-function drawTile(pen, { kind, glyph, badge, wind }, x, y, room, ink) {
+export function drawTile(pen, { kind, glyph, badge, wind }, x, y, room, ink) {
   if (room < 4) return;
   const lettered = badge && (!glyph || kind === "teleport");
   if (lettered) pen.text(badge, x, y, { size: room * 1.1, colour: ink, weight: 700 });

@@ -5,10 +5,11 @@
 /** @import { Cell } from "./types.js" */
 
 import { Camera, clamp, MARGIN } from "./camera.js";
-import { drawCells, drawStrokes, HIGHLIGHT, writeNumber } from "./cells.js";
+import { drawCells, HIGHLIGHT, writeNumber } from "./cells.js";
 import { h } from "./dom.js";
 import { CanvasPen, SvgPen } from "./pens.js";
 import { DISC, outline, polyline, SQUARE } from "./shapes.js";
+import { drawStrokes } from "./strokes.js";
 
 /**
  * @typedef {object} Attention What the user is pointing at.
