@@ -54,6 +54,13 @@ def test_a_click_on_the_strip_goes_to_a_change_or_to_a_discount(app):
     app.says("no best move changes")
 
 
+def test_a_double_click_on_the_strip_goes_where_a_single_one_does(app):
+    app.open("/compare", two_exits())
+    # Plotly looks up what is under the pointer at most every 50 ms.
+    app.root.locator(f"{STRIP} .barlayer .point").nth(10).dblclick(force=True, delay=70)
+    assert app.settle().world().settings.gamma == 0.1
+
+
 def test_one_click_sets_three_policies_side_by_side_and_the_link_keeps_them(app):
     app.open("/compare", backups="true", pin="0,1").press("Three policies of zhao-2x2")
     app.says("C (Half and half)")

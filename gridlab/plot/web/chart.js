@@ -6,6 +6,9 @@ import { downloads, h, whenChanged } from "./dom.js";
 import { address, newestOnly } from "./server.js";
 import { store } from "./store.js";
 
+/** A double click would rescale the axes, and so move what lies under the pointer. */
+const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
+
 /** @type {Promise<any> | undefined} */
 let loading;
 
@@ -62,12 +65,7 @@ export function chart(signal) {
     const { data, layout } = dressed(spec.figure, look);
     const size = { width: element.clientWidth, height: element.clientHeight };
     const isNew = !plot.on;
-    await Plotly.react(
-      plot,
-      data,
-      { ...layout, ...size },
-      { displayModeBar: false, showTips: false },
-    );
+    await Plotly.react(plot, data, { ...layout, ...size }, CONFIG);
     if (isNew) plot.on("plotly_click", pick);
     plot.ariaBusy = "false";
     moveCursor();
