@@ -2,7 +2,7 @@
 
 from gridlab.errors import InputError
 from gridlab.plot import marking
-from gridlab.plot.parts import Part, board, fold, group, text
+from gridlab.plot.parts import Part, board, group, text
 from gridlab.ui import boards, checking, outcome, settings_panel, solving, visit, world_panel
 from gridlab.ui.controls import choice, view_key
 from gridlab.ui.toolbar import toolbar
@@ -35,9 +35,9 @@ side = group(
     settings_panel.epsilon(settings),
     group(
         "folds",
-        fold("Size, rewards and slip", *world_panel.basics(world)),
-        fold("Method and starting values", *settings_panel.method(settings)),
-        fold("Rules and moves", *world_panel.rules(world)),
+        world_panel.basics(world),
+        settings_panel.method(settings),
+        world_panel.rules(world),
     ),
 )
 page.show("check", group("workbench", stage, side))

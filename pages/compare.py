@@ -5,7 +5,7 @@ import streamlit as st
 from gridlab.analysis.comparison import describe_runs
 from gridlab.core import budget
 from gridlab.plot import comparison as pictures
-from gridlab.plot.parts import chart, fold, group, text
+from gridlab.plot.parts import chart, group, text
 from gridlab.ui import panel_analyses, panel_parts, panels, settings_panel, visit, world_panel
 from gridlab.ui.controls import toggle, view_key
 from gridlab.ui.toolbar import toolbar
@@ -48,8 +48,8 @@ with below_right:
         panel_analyses.examples(page.keys),
         settings_panel.residual_axis(view.linear),
         settings_panel.decimals(world.settings),
-        fold("World: size, rewards and slip", *world_panel.basics(world)),
-        fold("B's method and starting values", *settings_panel.method(world.settings)),
+        world_panel.basics(world),
+        settings_panel.method(world.settings, "B's method and starting values"),
     )
     page.show("compare-more", more)
 

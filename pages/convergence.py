@@ -1,7 +1,6 @@
 """Convergence: how fast the sweeps close in on the values, and why."""
 
 from gridlab.analysis.convergence import sweeping
-from gridlab.plot.parts import fold
 from gridlab.ui import convergence, desk, settings_panel, visit
 from gridlab.ui.toolbar import toolbar
 
@@ -20,5 +19,5 @@ desk.lay_out(
         settings_panel.epsilon(world.settings),
         convergence.departure(page.world.settings, world.settings),
     ],
-    folds=[fold("Method and starting values", *settings_panel.method(page.world.settings))],
+    folds=[settings_panel.method(page.world.settings)],
 )

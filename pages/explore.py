@@ -4,7 +4,7 @@ from gridlab.analysis.pseudocode import pseudocode
 from gridlab.analysis.summary import step_name
 from gridlab.errors import InputError
 from gridlab.plot import charts
-from gridlab.plot.parts import chart, fold, group, inspector, listing, player, text
+from gridlab.plot.parts import chart, group, inspector, listing, player, text
 from gridlab.ui import boards, outcome, settings_panel, solving, visit, world_panel
 from gridlab.ui.controls import choice, toggle, view_key
 from gridlab.ui.toolbar import toolbar
@@ -60,10 +60,10 @@ side = group(
     inspector(),
     group(
         "folds",
-        fold("Size, rewards and slip", *world_panel.basics(world)),
-        fold("Method and starting values", *settings_panel.method(settings)),
-        fold("Rules and moves", *world_panel.rules(world)),
-        fold("Tiles", *world_panel.tiles(world)),
+        world_panel.basics(world),
+        settings_panel.method(settings),
+        world_panel.rules(world),
+        world_panel.tiles(world),
     ),
 )
 page.show("explore", group("workbench", stage, side))

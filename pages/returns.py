@@ -49,7 +49,7 @@ many = group(
     text(narration.describe_sample(sample), "lead"),
     text(" ".join(filter(None, [narration.describe_fates(sample), cut]))),
     group("stack backstage", *walking.sampling(view, walker)),
-    fold("World: size, rewards and slip", *world_panel.basics(world)),
+    world_panel.basics(world),
 )
 counting = {False: "Visits", True: "Discounted time"}
 time = group(

@@ -1,5 +1,6 @@
 """One cell's backup, term by term, with the actual numbers."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -66,7 +67,7 @@ def explain(
     def terms(action: int) -> str:
         reward = f"{mdp.rewards[state, action]:.4g}".replace("-", "−")
         products = [
-            ("" if np.isclose(chance, 1) else f"{chance:.3g} × ")
+            ("" if math.isclose(chance, 1) else f"{chance:.3g} × ")
             + number(reading.values[successor])
             for successor, chance in successors(mdp, state, action).items()
         ]

@@ -31,3 +31,8 @@ def pack(data: object) -> bytes:
 
     header = to_json(data, fallback=refer, inf_nan_mode="null")
     return b"".join([len(header).to_bytes(4, "little"), header, *blocks])
+
+
+def prepacked(data: object) -> dict[str, object]:
+    """Return what stands for `data` in any message, and costs only a copy each time it is sent."""
+    return {"$packed": np.frombuffer(pack(data), np.uint8)}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from gridlab.plot.parts import Part, fold, group
+from gridlab.plot.parts import Part, group
 from gridlab.ui import world_panel
 from gridlab.ui.visit import Visit
 
@@ -32,12 +32,7 @@ def lay_out(
 ) -> None:
     """Draw the boards and controls, and only then ask for the notes, which may take a while."""
     world = page.world
-    folded = [
-        *folds,
-        fold("World: size, rewards and slip", *world_panel.basics(world)),
-        fold("Rules and moves", *world_panel.rules(world)),
-        fold("Tiles", *world_panel.tiles(world)),
-    ]
+    folded = [*folds, world_panel.basics(world), world_panel.rules(world), world_panel.tiles(world)]
     with st.container(key="desk"):
         page.show(
             key,

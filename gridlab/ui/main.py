@@ -77,5 +77,6 @@ async def warm_up(_: object) -> AsyncIterator[None]:
     routes.packed_plotly()
     # What is loaded by now stays for good; the collector need not look at it again.
     gc.freeze()
-    gc.set_threshold(20_000)  # By default it would go through the kept runs every few strokes.
+    # A collection stops every visitor: so young ones are small and frequent, and full ones rare.
+    gc.set_threshold(700, 4, 1000)
     yield

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from gridlab.plot import parts
+from gridlab.plot import parts, wire
 from gridlab.plot.parts import Part
 from gridlab.ui import commands
 from gridlab.ui.controls import Patch, button, choice, dialog, paste, upload, view_key
@@ -34,7 +34,7 @@ _DOWNLOADS = frozendict(
 @lru_cache(maxsize=32)
 def menu(like: str | None) -> Part:
     """Return the menu. `like` names the preset whose letters and rules a bare map gets."""
-    return parts.group(
+    entries = parts.group(
         "tight",
         dialog(
             "Worlds", "worlds", parts.group("gallery", *map(_card, presets.catalogue())), keys=["W"]
@@ -45,6 +45,7 @@ def menu(like: str | None) -> Part:
         button("Present", action="present", icon="present", keys=["P"]),
         dialog("Keys", "help", {"type": "shortcuts", "rows": _BOARD_KEYS}, keys=["?"]),
     )
+    return wire.prepacked(entries)
 
 
 def _card(name: str) -> Part:

@@ -1,7 +1,9 @@
 """The controls for how a world is solved."""
 
+from functools import lru_cache
+
 from gridlab.analysis.comparison import policy_name
-from gridlab.plot import parts
+from gridlab.plot import parts, wire
 from gridlab.plot.parts import Part
 from gridlab.ui import commands, switches
 from gridlab.ui.controls import (
@@ -79,14 +81,16 @@ def improve(settings: Settings) -> Part:
     return button("Improve", patch=rewind, command=command, keys=["M"], disabled=settings.optimal)
 
 
-def method(settings: Settings) -> list[Part | None]:
-    """The method and whatever it uses."""
+@lru_cache(16)
+def method(settings: Settings, label: str = "Method and starting values") -> Part:
+    """The fold with the method and whatever it uses."""
 
     def if_used(name: str, part: Part) -> Part | None:
         return part if settings.uses(name) else None
 
     effects = {name: switches.method(settings, key) for key, name in METHODS.items()}
-    return [
+    fold = parts.fold(
+        label,
         options("Method", effects, METHODS[settings.method], menu=True),
         if_used(
             "order", choice("Sweep order", setting("order"), settings.order, ORDERS, menu=True)
@@ -98,7 +102,8 @@ def method(settings: Settings) -> list[Part | None]:
         ),
         if_used("explore", slider("Exploration", setting("explore"), settings.explore, 0, 1, 0.01)),
         entry("Random seed", setting("seed"), settings.seed),
-    ]
+    )
+    return wire.prepacked(fold)
 
 
 def decimals(settings: Settings) -> Part:

@@ -1,6 +1,11 @@
 """The controls for a world's size, rules and tiles."""
 
-from gridlab.plot import parts
+from collections.abc import Callable, Hashable
+from threading import Lock
+
+from cachetools import LRUCache, cached
+
+from gridlab.plot import parts, wire
 from gridlab.plot.parts import Part
 from gridlab.ui import commands
 from gridlab.ui.commands import call
@@ -20,7 +25,19 @@ _THEN = frozendict(
 _FINALS = frozendict({"hold": "Hold the agent", "end": "End the episode"})
 
 
-def basics(world: World) -> list[Part]:
+def _outline(world: World) -> Hashable:
+    """Return all that these folds show of a world."""
+    size, letters = (world.width, world.height), tuple(world.tiles_in_use())
+    return world.name, world.source, world.rules, tuple(world.tiles.items()), size, letters
+
+
+def _kept(fold: Callable[[World], Part]) -> Callable[[World], Part]:
+    """Make a fold only once for each outline, which few strokes change."""
+    return cached(LRUCache(16), _outline, Lock())(lambda world: wire.prepacked(fold(world)))
+
+
+@_kept
+def basics(world: World) -> Part:
     """Size, rewards, slip, and what lava and exit do."""
     labels, rules = kinds.labels(world), world.rules
     tiles = (
@@ -32,7 +49,8 @@ def basics(world: World) -> list[Part]:
         for letter, label in labels.items()
         if not world.tiles[letter].wall
     ]
-    return [
+    return parts.fold(
+        "Size, rewards and slip",
         parts.group(
             "pairs",
             entry("Width", call(commands.resize, "width"), world.width),
@@ -46,17 +64,19 @@ def basics(world: World) -> list[Part]:
         ),
         parts.text("Reward of each tile", "muted"),
         parts.group("pairs", *rewards),
-    ]
+    )
 
 
-def rules(world: World) -> list[Part]:
+@_kept
+def rules(world: World) -> Part:
     """The rarer rules, and the world's name."""
     rules = world.rules
     moves = [
         toggle(f"{move.arrow} {name}", call(commands.set_move, name), name in rules.moves)
         for name, move in MOVES.items()
     ]
-    return [
+    return parts.fold(
+        "Rules and moves",
         choice(
             "A step pays the tile", rule("pay"), rules.pay, {"enter": "Entered", "leave": "Left"}
         ),
@@ -73,10 +93,11 @@ def rules(world: World) -> list[Part]:
         parts.group("pairs", *moves),
         entry("Name", ("world", "name"), world.name, "text"),
         entry("Source", ("world", "source"), world.source, "text"),
-    ]
+    )
 
 
-def tiles(world: World) -> list[Part]:
+@_kept
+def tiles(world: World) -> Part:
     """Every key of every tile, and a field that adds one."""
     folds = [
         parts.fold(
@@ -86,7 +107,7 @@ def tiles(world: World) -> list[Part]:
         for letter, label in kinds.labels(world).items()
     ]
     new = entry("New tile", call(commands.add_tile), "", "text", placeholder="its letter")
-    return [new, parts.group("list", *folds)]
+    return parts.fold("Tiles", new, parts.group("list", *folds))
 
 
 def _tile(letter: str, tile: Tile) -> list[Part | None]:

@@ -6,6 +6,7 @@ that final cell is tested for a wall. From a tile with a `then`, every action do
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -98,6 +99,7 @@ def teleport_targets(grid: Grid) -> dict[int, Indices]:
     return targets
 
 
+@lru_cache(16)
 def _slips(rules: Rules) -> tuple[list[Step], Indices, Floats]:
     """Return the steps that can happen, and for each move which they are and how likely."""
     odds = np.array([1 - (rules.slip + rules.slip_back), *[rules.slip / 2] * 2, rules.slip_back])

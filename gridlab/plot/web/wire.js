@@ -12,6 +12,7 @@ export function unpack(bytes) {
   /** @param {any} value */
   function revive(value) {
     if (value === null || typeof value !== "object") return value;
+    if ("$packed" in value) return unpack(revive(value.$packed));
     if (!("$array" in value)) {
       for (const key of Object.keys(value)) value[key] = revive(value[key]);
       return value;
