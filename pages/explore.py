@@ -24,7 +24,7 @@ except InputError as error:
     remarks = group("stack", text(str(error), "warning"))
 else:
     film = boards.film_of(run, view.style, by_cell=view.cells)
-    board = boards.film_board(film, view.sweep, hover=page.hover)
+    board = boards.film_board(film, view.sweep, link=page.link, hover=page.hover)
     last, per_sweep = film.playback.last, film.playback.per_sweep
     residuals = {"Residual": run.solution.residuals}
     remarks = group("stack", outcome.sentence(run, film.result), outcome.infinite_cells(run))

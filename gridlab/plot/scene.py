@@ -5,7 +5,7 @@ Arrays are in state order; S counts states and A moves.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from gridlab import digits
 from gridlab.analysis.pseudocode import Phase
 from gridlab.core.arrays import Floats, Mask, Policy
-from gridlab.plot import palette
+from gridlab.plot import palette, wire
 from gridlab.worlds import kinds
 from gridlab.worlds.grid import Grid
 from gridlab.worlds.moves import MOVES, MoveName
@@ -80,7 +80,7 @@ class Scene:
             "moves": move_shapes(world.rules.moves),
             "states": self.grid.states.ravel(),
             "bumps": self.grid.bumps.ravel(),
-            "themes": {name: palette.theme(name, self.scale) for name in ("light", "dark")},
+            "themes": _themes(self.scale),
             "legend": self.legend() if has_colours else None,
             "decimals": self.decimals,
             "prefix": self.prefix,
@@ -107,6 +107,11 @@ class Scene:
         if frame.trail is not None:
             described["trail"] = frame.trail
         return described
+
+
+@cache
+def _themes(scale: palette.Scale) -> Json:
+    return wire.prepacked({name: palette.theme(name, scale) for name in ("light", "dark")})
 
 
 def limit_of(*tables: Floats) -> float:

@@ -56,15 +56,21 @@ def explanation(film: Film, index: int, cell: Cell) -> Explanation | None:
 
 
 def film_board(
-    film: Film, index: int | None = None, name: str = "board", hover: Cell | None = None
+    film: Film,
+    index: int | None = None,
+    name: str = "board",
+    *,
+    link: str = "",
+    hover: Cell | None = None,
 ) -> Part:
     """Return a board that shows one moment of a run, plays the others and explains its cells.
 
-    On a small board the backup of the `hover` cell comes along, which spares each stroke a request.
+    `link` is its world's query, if that is at hand. On a small board the backup of the `hover` cell
+    comes along, which spares each stroke a request.
     """
     playback = film.playback
     source = Source(
-        link=links.to_query(playback.experiment.world),
+        link=link or links.to_query(playback.experiment.world),
         style=film.style,
         by_cell=playback.by_cell,
         cut_at=solving.cut(playback.solution),

@@ -62,7 +62,7 @@ def _request() -> Iterator[None]:
             place.progress(min(spent / limits.SECONDS, 1), doing)
             shown_at = spent
 
-    with limits.request(report):
+    with limits.request(report, is_page=True):
         yield
     if shown_at:
         place.empty()

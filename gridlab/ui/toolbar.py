@@ -1,6 +1,6 @@
 """The tools above a board."""
 
-from gridlab.plot import parts
+from gridlab.plot import parts, wire
 from gridlab.plot.parts import Part
 from gridlab.plot.scene import Json, tile_looks
 from gridlab.ui import commands, switches
@@ -62,12 +62,14 @@ def _tile_brushes(world: World) -> list[Json]:
     ]
 
 
-_BUTTONS = parts.group(
-    "tight",
-    button("Undo", action="undo", icon="undo", bare=True, keys=["Ctrl+Z"]),
-    button("Redo", action="redo", icon="redo", bare=True, keys=["Ctrl+Shift+Z", "Ctrl+Y"]),
-    button("Clear", command=commands.call(commands.clear), icon="clear", bare=True),
-    button("Zoom out", action="zoom", argument=1 / 1.5, icon="minus", bare=True, keys=["-"]),
-    button("Zoom in", action="zoom", argument=1.5, icon="plus", bare=True, keys=["+", "="]),
-    button("Show all", action="zoom", argument=0, icon="fit", bare=True, keys=["0"]),
+_BUTTONS = wire.prepacked(
+    parts.group(
+        "tight",
+        button("Undo", action="undo", icon="undo", bare=True, keys=["Ctrl+Z"]),
+        button("Redo", action="redo", icon="redo", bare=True, keys=["Ctrl+Shift+Z", "Ctrl+Y"]),
+        button("Clear", command=commands.call(commands.clear), icon="clear", bare=True),
+        button("Zoom out", action="zoom", argument=1 / 1.5, icon="minus", bare=True, keys=["-"]),
+        button("Zoom in", action="zoom", argument=1.5, icon="plus", bare=True, keys=["+", "="]),
+        button("Show all", action="zoom", argument=0, icon="fit", bare=True, keys=["0"]),
+    )
 )

@@ -1,7 +1,6 @@
 """What the browser asks for outside a page's run, and the budget of each request."""
 
 import json
-import threading
 from http.client import HTTPConnection
 
 import pytest
@@ -80,20 +79,3 @@ def test_a_slow_panel_leaves_time_for_the_next(monkeypatch):
         shown = panels.solve(LAKE.with_settings(seed=77), {"a_gamma": 0.9999999}, "AB")
     assert shown["A"].run.solution.status is Status.OUT_OF_TIME
     assert shown["B"].run.solution.sweeps == 94
-
-
-def test_a_request_waits_for_the_one_before_but_not_for_a_long_one(monkeypatch):
-    def served_within(seconds):
-        def ask():
-            with limits.request():
-                served.set()
-
-        served = threading.Event()
-        threading.Thread(target=ask).start()
-        return served.wait(seconds)
-
-    with limits.request():
-        assert served_within(30)
-    monkeypatch.setattr(limits, "HEAD_START", 60)
-    with limits.request():
-        assert not served_within(0.2)

@@ -9,7 +9,10 @@ const ARRAYS = { u8: Uint8Array, i32: Int32Array, f64: Float64Array };
 export function unpack(bytes) {
   const body = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
 
-  /** @param {any} value */
+  /**
+   * @param {any} value
+   * @returns {any}
+   */
   function revive(value) {
     if (value === null || typeof value !== "object") return value;
     if ("$packed" in value) return unpack(revive(value.$packed));
