@@ -50,6 +50,7 @@ def test_fifty_fast_clicks_arrive_although_each_solve_takes_three_seconds(visito
         for point in [app.point(x, y) for x in range(10) for y in range(5)]:
             app.page.mouse.click(*point)
         assert app.covered() == pytest.approx(1, abs=0.01), "each cell shows its new tile at once"
+        assert "Lava at (9, 4)" in app.board().evaluate("board => board.lastChild.written[0]")
         expect(app.board()).to_have_attribute("aria-busy", "true")
         expect(app.root.get_by_role("progressbar")).to_be_visible()
         assert app.settle().world().map == ("L" * 10,) * 5

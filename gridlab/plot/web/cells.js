@@ -21,6 +21,8 @@ export const HIGHLIGHT = { fill: "#ffd21f", stroke: "#1c2128" };
 const SMALLEST_TEXT = 8;
 export const SMALLEST_ARROWS = 14;
 const DIGIT_WIDTH = 0.53;
+/** The share of a cell's width that a number may take. */
+const ROOM = { cell: 0.9, wedge: 0.28 };
 const NO_VALUE = "#b9b4c4";
 
 /**
@@ -89,8 +91,13 @@ function shade({ scene, frame, theme }) {
   return { table, colours, inks };
 }
 
+/** @type {(characters: number, room: number, scene: Scene) => number} A point is half as wide. */
+const fitting = (characters, room, { decimals }) =>
+  room / (DIGIT_WIDTH * Math.max(characters - (decimals ? 0.5 : 0), 1));
+
 /**
- * The size at which the scene's longest number fits into `room`, or 0 if that is too small to read.
+ * The size of the scene's numbers in `room`, or 0 if the longest would be too small to read.
+ * It suits one character fewer, so that a few long numbers do not shrink all the others.
  * @param {Scene} scene
  * @param {Float64Array | undefined} numbers
  * @param {number} room
@@ -102,8 +109,20 @@ function textSize(scene, numbers, room, largest) {
   for (const n of numbers)
     if (Number.isFinite(n)) [low, high] = [Math.min(low, n), Math.max(high, n)];
   const longest = Math.max(writeNumber(low, scene).length, writeNumber(high, scene).length);
-  const size = Math.min(largest, room / (DIGIT_WIDTH * (longest - (scene.decimals ? 0.5 : 0))));
-  return size >= SMALLEST_TEXT ? size : 0;
+  const size = Math.min(largest, fitting(longest - 1, room, scene));
+  return Math.min(size, fitting(longest, room, scene)) >= SMALLEST_TEXT ? size : 0;
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {number} value
+ * @param {{x: number, y: number, size: number, room: number, colour: string}} place
+ */
+function drawNumber(pen, scene, value, { x, y, size, room, colour }) {
+  const text = writeNumber(value, scene);
+  const fitted = Math.min(size, fitting(text.length, room, scene));
+  pen.text(text, x, y, { size: fitted, colour, weight: 600 });
 }
 
 /**
@@ -115,8 +134,8 @@ function drawContents(pen, picture, inkOf) {
   const { scene, frame, camera } = picture;
   const { size, grid, seen, columns } = camera;
   // Sizes come from the scene's own frame, so they stay put during playback.
-  const text = textSize(scene, scene.frame.numbers, size * 0.9, size * 0.3);
-  const wedgeText = textSize(scene, scene.frame.wedgeNumbers, size * 0.28, size * 0.15);
+  const text = textSize(scene, scene.frame.numbers, size * ROOM.cell, size * 0.35);
+  const wedgeText = textSize(scene, scene.frame.wedgeNumbers, size * ROOM.wedge, size * 0.15);
   const drawArrows = arrowDrawer(pen, picture);
   const span = (/** @type {number} */ offset, /** @type {number} */ length) => [
     Math.max(Math.floor(offset / size), 0),
@@ -150,8 +169,8 @@ function drawContents(pen, picture, inkOf) {
       const hasNumber = number !== undefined && fontSize > 0;
       const shared = hasNumber && Boolean(frame.arrows || frame.greedy || tile.glyph || tile.badge);
       if (hasNumber) {
-        const style = { size: fontSize, colour: ink, weight: 600, room: size - 2 };
-        pen.text(writeNumber(number, scene), x, shared ? y - 0.25 * size : y, style);
+        const at = { x, y: shared ? y - 0.25 * size : y, room: size * ROOM.cell };
+        drawNumber(pen, scene, number, { ...at, size: fontSize, colour: ink });
       }
       const middle = shared ? y + 0.19 * size : y;
       const radius = size * (shared ? 0.26 : asWedges && wedgeText ? 0.14 : 0.38);
@@ -199,8 +218,10 @@ export function drawTile(pen, { kind, glyph, badge, wind }, x, y, room, ink) {
  * @param {Picture} picture
  * @returns {(s: number, x: number, y: number, radius: number, ink: string) => void}
  */
-function arrowDrawer(pen, { scene, frame }) {
+function arrowDrawer(pen, { scene, frame, theme }) {
   const { moves } = scene;
+  // No one ink suits all the wedges that an arrow crosses, so there it gets an outline.
+  const outlined = frame.wedgeShades && { fill: theme.ink, stroke: theme.paper, width: 2 };
   /** @type {Map<string, string>} */
   const known = new Map();
   /** @type {(s: number, shares: Uint8Array) => string} */
@@ -214,13 +235,8 @@ function arrowDrawer(pen, { scene, frame }) {
     const own = (/** @type {Uint8Array} */ all) =>
       all.subarray(s * moves.length, (s + 1) * moves.length);
     if (frame.arrows) {
-      pen.shape(path(s, own(frame.arrows)), {
-        x,
-        y,
-        scale,
-        fill: ink,
-        alpha: frame.greedy ? 0.3 : 0.9,
-      });
+      const style = { fill: ink, alpha: frame.greedy ? 0.3 : 0.9, ...outlined };
+      pen.shape(path(s, own(frame.arrows)), { x, y, scale, ...style });
     }
     if (frame.greedy) {
       const shares = own(frame.greedy).map((chosen) => chosen * 45);
@@ -247,8 +263,8 @@ function drawWedges(pen, { scene, frame, theme, camera: { size } }, s, x, y, fon
     pen.shape(wedge(move.wedge), { x, y, scale: size, fill });
     pen.shape(wedge(move.wedge), { x, y, scale: size, stroke: theme.paper, alpha: 0.45 });
     if (!fontSize) continue;
-    const [atX, atY] = [x + move.dx * 0.325 * size, y - move.dy * 0.35 * size];
-    pen.text(writeNumber(q, scene), atX, atY, { size: fontSize, colour, weight: 600 });
+    const at = { x: x + move.dx * 0.325 * size, y: y - move.dy * 0.35 * size };
+    drawNumber(pen, scene, q, { ...at, size: fontSize, room: size * ROOM.wedge, colour });
   }
 }
 

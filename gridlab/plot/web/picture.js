@@ -47,7 +47,7 @@ export function drawOverlay(pen, picture, map, attention) {
     drawStrokes(pen, picture, map);
     drawAttention(pen, picture, attention);
   });
-  if (attention.pointed) drawReadout(pen, picture, attention.pointed);
+  if (attention.pointed) drawReadout(pen, picture, attention.pointed, map);
 }
 
 /**
@@ -114,7 +114,10 @@ function drawTeleports(pen, { scene, theme, camera }) {
 /** @type {(pen: Pen, picture: Picture) => void} */
 function drawAgent(pen, picture) {
   const { frame, camera } = picture;
-  const trail = (frame.trail ?? []).map((state) => centreOfState(picture, state));
+  // The agent walks below the numbers, where the arrows are.
+  const trail = (frame.trail ?? [])
+    .map((state) => centreOfState(picture, state))
+    .map(([x, y]) => [x, y + 0.19 * camera.size]);
   const [x, y] = trail.at(-1) ?? [];
   if (x === undefined) return;
   const width = clamp(camera.size / 12, 2, 7);
@@ -201,22 +204,26 @@ function drawHeading(pen, { scene, frame, theme, camera }) {
   }
 }
 
-/** @type {(pen: Pen, picture: Picture, cell: Cell) => void} */
-function drawReadout(pen, picture, cell) {
+/** @type {(pen: Pen, picture: Picture, cell: Cell, map: string[]) => void} */
+function drawReadout(pen, picture, cell, map) {
   const { theme, camera } = picture;
   const [x, y] = [textSpan(camera)[0], camera.seen.y + camera.seen.height + 1.95 * camera.em];
-  pen.text(describeCell(picture, cell), x, y, {
+  pen.text(describeCell(picture, cell, map), x, y, {
     size: camera.em,
     colour: theme.ink,
     align: "start",
   });
 }
 
-/** @type {(picture: Picture, cell: Cell) => string} */
-export function describeCell({ scene, frame, camera }, [x, y]) {
+/**
+ * A cell that has just been painted has its new tile, and no number yet.
+ * @type {(picture: Picture, cell: Cell, map?: string[]) => string}
+ */
+export function describeCell({ scene, frame, camera }, [x, y], map = scene.map) {
   const row = camera.rows - 1 - y;
-  const tile = scene.tiles[[...(scene.map[row] ?? "")][x]];
+  const [painted, solved] = [map, scene.map].map((rows) => [...(rows[row] ?? "")][x]);
+  const tile = scene.tiles[painted];
   const number = frame.numbers?.[scene.states[row * camera.columns + x]];
-  const value = number === undefined ? "" : `: ${writeNumber(number, scene)}`;
+  const value = number === undefined || painted !== solved ? "" : `: ${writeNumber(number, scene)}`;
   return tile ? `${tile.label} at (${x}, ${y})${value}` : "";
 }
