@@ -38,7 +38,10 @@ def of_bounds(experiment: Experiment, solution: Solution, bounds: Bounds) -> str
     if predicted is None:
         return f"{error}."
     times = bounds.errors[-1] / experiment.settings.epsilon
-    return f"{error}, which is {times:.3g} times ε; the bound says {bounds.after[-1]:.2g}."
+    error += f", which is {times:.3g} times ε"
+    if np.allclose(bounds.errors, bounds.before, rtol=1e-3, atol=0):
+        return f"{error}. Here both bounds are exact, so the three curves coincide."
+    return f"{error}; the bound says {bounds.after[-1]:.2g}."
 
 
 def of_race(experiment: Experiment, lanes: Mapping[str, Lane]) -> str:

@@ -59,7 +59,7 @@ def chart(
     return {
         "data": list(traces),
         "layout": {
-            "margin": {"l": 58, "r": 12, "t": 10, "b": 42},
+            "margin": {"l": 58, "r": 12, "t": 10, "b": 40},
             "showlegend": sum(trace.get("showlegend", True) for trace in traces) > 1,
             "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
             **layout,
@@ -95,9 +95,8 @@ def on_log_axis(
     longest = max((curve["x"].max(initial=1) for curve in curves), default=1)
     layout["xaxis"] = counting_axis(longest)
     bottom, top = np.log10(floor) - 0.6, np.log10(high) + 0.5
-    layout["yaxis"] = {"range": [bottom, top], "minorloglabels": "none"} | (
-        {"dtick": 1} if top - bottom < 5 else {}
-    )
+    decades = {"dtick": 1} if top - bottom < 6 else {"nticks": 7}
+    layout["yaxis"] = {"range": [bottom, top], "minorloglabels": "none", **decades}
     return chart(traces, x_title, y_title, log=True, **layout)
 
 

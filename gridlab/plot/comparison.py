@@ -35,6 +35,9 @@ def residuals(runs: Mapping[str, tuple[Settings, Solution] | None], *, log: bool
     for epsilon in epsilons[1:]:
         for key, marks in charts.level(epsilon, f"ε = {epsilon:g}", log=log).items():
             chart["layout"][key] += marks
+    # Residuals fall, so the legend can dip into the top right corner.
+    chart["layout"]["legend"] |= {"x": 1, "xanchor": "right", "yanchor": "middle"}
+    chart["layout"]["yaxis"] |= {"tickmode": "auto", "nticks": 4}  # The chart is low.
     # The shortest run crosses the room above ε's line; the room below it stays free.
     for label in chart["layout"].get("annotations", ()):
         label["yanchor"] = "top" if log else "bottom"

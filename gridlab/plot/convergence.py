@@ -24,7 +24,7 @@ def bounds(residuals: Floats, found: Bounds, epsilon: float, step: str = "sweep"
     curves = [
         ("Residual", residuals, 1, BLUE, "solid"),
         ("True error", found.errors, 0, ORANGE, "solid"),
-        ("Bound before the fact", found.before, 0, PURPLE, "9px,7px"),
+        ("Bound before the fact", found.before, 0, PURPLE, "16px,8px"),
         ("Bound after the fact", found.after, 0, GREEN, "3px,5px"),
     ]
     lines = [
@@ -32,6 +32,9 @@ def bounds(residuals: Floats, found: Bounds, epsilon: float, step: str = "sweep"
         for name, y, first, colour, dash in curves
         if len(y)
     ]
+    for curve in lines:
+        if curve["name"] == "True error":  # A broad band, so that a bound which meets it shows.
+            curve |= {"opacity": 0.5, "line": curve["line"] | {"width": 9}, "mode": "lines"}
     return on_log_axis(lines, step.capitalize(), "Largest difference", epsilon)
 
 

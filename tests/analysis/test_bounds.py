@@ -85,3 +85,11 @@ def test_out_of_time_the_bounds_remain():
         found = bounds.banach(experiment, run)
     assert (len(found.errors), len(found.before), len(found.after)) == (0, 95, 95)
     assert "Time ran out" in findings.of_bounds(experiment, run, found)
+
+
+@pytest.mark.parametrize(("preset", "is_exact"), [("lava-lake", True), ("cs188-book", False)])
+def test_the_bounds_are_called_exact_only_where_a_held_cell_sets_the_error(preset, is_exact):
+    experiment = gl.Experiment(gl.load(preset))
+    run = experiment.run()
+    said = findings.of_bounds(experiment, run, bounds.banach(experiment, run))
+    assert ("both bounds are exact" in said) == is_exact

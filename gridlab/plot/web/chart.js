@@ -38,7 +38,7 @@ async function afterTheBoards() {
  * @param {{ink: string, paper: string, family: string, size: number}} look
  */
 function dressed({ data, layout }, { ink, paper, family, size }) {
-  const axis = { gridcolor: "#8883", linecolor: "#8888" };
+  const axis = { gridcolor: "#8883", linecolor: "#8888", title: { font: { size } } };
   const base = { font: { color: ink, family, size }, xaxis: axis, yaxis: axis, dragmode: false };
   const colours = { paper_bgcolor: paper, plot_bgcolor: paper };
   return { data, layout: { ...structuredClone(layout), template: { layout: base }, ...colours } };
