@@ -60,3 +60,10 @@ def test_presenting_enlarges_the_board_and_a_clicker_steps_the_sweeps(app):
     for key in ("PageDown", "PageDown", "ArrowRight", "PageDown", "PageUp"):
         app.page.keyboard.press(key)
     expect(app.root.locator(".count")).to_have_text("2 / 94")
+
+
+def test_a_clicker_works_while_a_field_or_a_menu_has_the_focus(app):
+    app.open()
+    for sweep, label in enumerate(["Discount γ, typed", "Speed"]):
+        app.root.get_by_label(label, exact=True).press("PageDown")
+        expect(app.root.locator(".count")).to_have_text(f"{sweep} / 94")
