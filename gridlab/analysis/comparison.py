@@ -133,6 +133,5 @@ def _traits(world: World) -> dict[str, str | None]:
 
 def _error(solution: Solution) -> float:
     """Return how far any finite value or Q can be off, rounding included."""
-    size = np.abs(solution.values[~solution.infinite]).max(initial=0)
-    rounding = kernels.ROUNDING * (size + solution.backup.mdp.largest_reward)
-    return float((solution.error_bound or 0) + rounding)
+    size = kernels.size(solution.values) + solution.backup.mdp.largest_reward
+    return (solution.error_bound or 0) + kernels.ROUNDING * size

@@ -173,7 +173,7 @@ def efforts(experiment: Experiment) -> list[Effort]:
 
 def ratios(gaps: Floats, values: Values) -> Floats:
     """Return each gap over the one before, until the gaps between such values drown in rounding."""
-    noise = CLEAR_OF_ROUNDING * kernels.distance(values, np.zeros(len(values)))
+    noise = CLEAR_OF_ROUNDING * kernels.size(values)
     clear = gaps[: np.logical_and.accumulate(gaps > noise).sum() + 1]
     return clear[1:] / clear[:-1]
 

@@ -45,7 +45,7 @@ _FAR = 1e100
 def differing(given: Values, v: Values, tolerance: float) -> Mask:
     """Mark the states where a table has a number, and v is not within `tolerance` of it."""
     # A computed fixed point has an error of its own, which must not fail an exact table.
-    slack = 2e-10 + 1e-12 * np.abs(v, where=np.isfinite(v), out=np.zeros(len(v))).max()
+    slack = 2e-10 + kernels.ROUNDING * kernels.size(v)
     differs: Mask = ~np.isnan(given) & (given != v) & ~(np.abs(given - v) <= tolerance + slack)
     return differs
 
@@ -68,7 +68,7 @@ class Search:
     def __init__(self, trials: Trials, tables: Mapping[str, Floats], tolerance: float) -> None:
         self.trials, self.tables, self.tolerance = trials, tables, tolerance
         self.world = trials.world
-        self.margin = tolerance + 1e-9 * (1 + _largest(next(iter(tables.values())).ravel()))
+        self.margin = tolerance + 1e-9 * (1 + kernels.size(next(iter(tables.values())).ravel()))
         """The tolerance with room for rounding, for tests that only rule candidates out."""
         self.known = [*mistakes.of_the_model(self.world), *mistakes.of_the_layout(tables)]
         self.lasting = [mistake for mistake in self.known if not mistake.primed]
@@ -112,11 +112,14 @@ class Search:
             return
         plain = self.trials.make(made, sweeps=0)
         given = self._given(made, plain)
-        if self.world.settings.sweeps is None and _largest(backed_up(plain, given)) > self._slack:
+        if (
+            self.world.settings.sweeps is None
+            and kernels.size(backed_up(plain, given)) > self._slack
+        ):
             return
         for solution, _ in endings(self.trials.make(made)):
             if not differing(given, solution.values, self.tolerance).any():
-                yield Finding(made, miss=_largest(given - solution.values))
+                yield Finding(made, miss=kernels.size(given - solution.values))
                 return
 
     def _stopped_early(self, made: Mistakes) -> Iterator[Finding]:
@@ -126,15 +129,15 @@ class Search:
         experiment = self.trials.make(made, sweeps=0)
         given = self._given(made, experiment)
         # Changes only shrink, and the sweep that made a table changed it by at least |Bv − v|.
-        least = _largest(backed_up(experiment, given)) - 2 * self.margin
+        least = kernels.size(backed_up(experiment, given)) - 2 * self.margin
         if experiment.settings.method in POLICY_ITERATIONS:
             least = 0
         # At γ = 1 the values can grow for ever, but then they do not come back.
-        reach = 10 * (_largest(given) + np.abs(experiment.grid.rewards).max() + 1)
+        reach = 10 * (kernels.size(given) + np.abs(experiment.grid.rewards).max() + 1)
         steps = sweeps(experiment, max(least, self.tolerance / 1e4, 1e-13))
         before = np.full(len(given), _FAR)
         for sweep, v in enumerate(islice(steps, _LAST_SWEEP + 1)):
-            if experiment.settings.gamma == 1 and _largest(v) > reach:
+            if experiment.settings.gamma == 1 and kernels.size(v) > reach:
                 return
             is_close = kernels.distance(v, given) <= self.margin
             if is_close and not differing(given, v, self.tolerance).any():
@@ -240,7 +243,3 @@ class Search:
     def _slack(self) -> float:
         """The most that a backup changes a table which is a rounded, finished run."""
         return 2 * self.margin + self.world.settings.epsilon
-
-
-def _largest(v: Values) -> float:
-    return kernels.distance(v, np.zeros(len(v)))

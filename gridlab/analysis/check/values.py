@@ -13,6 +13,7 @@ from gridlab.analysis.check.reading import AS_DRAWN, Entries
 from gridlab.analysis.check.report import Report
 from gridlab.analysis.check.search import Search, backed_up, differing
 from gridlab.analysis.check.trials import Ending, Trials
+from gridlab.core import kernels
 from gridlab.core.arrays import Values
 from gridlab.worlds.experiment import Experiment
 
@@ -63,9 +64,8 @@ def verdict(experiment: Experiment, answers: Iterator[Ending], entries: Entries)
 
 def _as_numbers(entries: Entries, expected: Values) -> tuple[dict[str, Values], int]:
     """Return each layout's values, NaN where it has none, and the table's decimal places."""
-    largest = np.abs(expected[np.isfinite(expected)]).max(initial=0)
     # The layouts mostly hold the same cells, in another order.
-    read = cache(partial(numbers.read, largest=largest))
+    read = cache(partial(numbers.read, largest=kernels.size(expected)))
     tables, decimals = {}, []
     for layout, cells in entries.items():
         values, places = read(frozenset(cells))
