@@ -2,7 +2,7 @@
 
 from gridlab.errors import InputError
 from gridlab.plot import marking
-from gridlab.plot.parts import Part, board, group, text
+from gridlab.plot.parts import board, group, text
 from gridlab.ui import boards, checking, outcome, settings_panel, solving, visit, world_panel
 from gridlab.ui.controls import choice, view_key
 from gridlab.ui.toolbar import toolbar
@@ -12,7 +12,7 @@ view, world, settings = page.view(checking.CheckView), page.world, page.world.se
 run = solving.exact(world)
 
 picture = boards.film_board(boards.film_of(run))
-layers: Part | None = None
+layers = None
 verdict = outcome.inexact(run.solution) or text(
     "These are the right values. Paste your table to see where, and why, it differs.", "lead"
 )

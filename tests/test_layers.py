@@ -4,6 +4,7 @@ import ast
 import subprocess
 import sys
 from pathlib import Path
+from types import CodeType
 
 import pytest
 
@@ -48,3 +49,10 @@ def test_starting_loads_no_numba_streamlit_or_plotly(arguments):
     loaded = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "gridlab" in loaded
     assert not loaded & {"numba", "streamlit", "plotly"}
+
+
+@pytest.mark.parametrize("page", sorted((ROOT / "pages").glob("*.py")), ids=lambda path: path.stem)
+def test_a_page_has_no_function_or_annotation_to_keep_its_run_alive(page):
+    """Either refers back to the page's variables, and only a full collection frees that cycle."""
+    constants = compile(page.read_text("utf-8"), page, "exec").co_consts
+    assert [each.co_name for each in constants if isinstance(each, CodeType)] == []

@@ -77,6 +77,7 @@ async def warm_up(_: object) -> AsyncIterator[None]:
     routes.packed_plotly()
     # What is loaded by now stays for good; the collector need not look at it again.
     gc.freeze()
-    # A collection stops every visitor: so young ones are small and frequent, and full ones rare.
-    gc.set_threshold(700, 4, 1000)
+    # A collection stops every visitor, so young ones are small and frequent. Full ones come about
+    # once a minute in a class, since Streamlit leaves a reference cycle behind at every stroke.
+    gc.set_threshold(700, 4, 100)
     yield
