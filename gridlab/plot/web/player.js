@@ -33,7 +33,7 @@ export function player(signal) {
     let before = await nextFrame();
     while (playing === run && !signal.aborted && (await goTo(index)) && index < last) {
       for (const film of films.values()) film.loadAhead(index);
-      for (due %= 1; due < 1; ) {
+      for (due %= 1; due < 1;) {
         const now = await nextFrame();
         // Counted in whole frames of a 60 Hz screen, so that jitter neither skips nor repeats one.
         const frames = Math.min(now - before, 50) * 0.06;
