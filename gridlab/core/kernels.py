@@ -44,10 +44,11 @@ def _look_ahead(model: Model, gamma: float, v: Values, s: int, a: int, width: in
     rewards, starts, successors, probabilities, _ = model
     row = s * rewards.shape[1] + a
     first = row * width if width else starts[np.uint64(row)]
+    k, end = np.uint64(first), np.uint64(first + width if width else starts[np.uint64(row + 1)])
     expected = 0.0
-    for i in range(width or starts[np.uint64(row + 1)] - first):
-        k = np.uint64(first + i)
+    while k < end:  # Numba makes quicker code of this than of a range.
         expected += probabilities[k] * v[np.uint32(successors[k])]
+        k += np.uint64(1)
     return float(rewards[np.uint64(s), np.uint64(a)] + gamma * expected)
 
 
@@ -243,18 +244,18 @@ def _dot(u: Floats, v: Floats) -> float:
 
 
 @inlined
-def _undone_by_sweep(process: Model, order: Indices, x: Floats, out: Floats) -> None:
+def _undone_by_sweep(process: Model, x: Floats, out: Floats) -> None:
     """Set out = x − Gx, where G is an in-place sweep of a process that pays nothing."""
     for i in range(len(x)):
         out[i] = x[i]
-    for s in order:
-        out[np.uint32(s)] = _look_ahead(process, 1.0, out, s, 0, 0)
+    for s in range(len(x)):
+        out[s] = _look_ahead(process, 1.0, out, s, 0, 0)
     for i in range(len(x)):
         out[i] = x[i] - out[i]
 
 
-@compiled(MODEL, INDICES, WRITTEN_TABLE, FLOAT, INTEGER)
-def bicgstab(process: Model, order: Indices, state: Floats, small: float, steps: int) -> float:
+@compiled(MODEL, WRITTEN_TABLE, FLOAT, INTEGER)
+def bicgstab(process: Model, state: Floats, small: float, steps: int) -> float:
     """Take steps of BiCGSTAB (van der Vorst, 1992) on x − Gx = b; return the residual's size.
 
     `state` holds x, the residual, the direction, and a fixed vector to test them against.
@@ -265,14 +266,14 @@ def bicgstab(process: Model, order: Indices, state: Floats, small: float, steps:
     for _ in range(steps):
         if size(r) <= small:
             break
-        _undone_by_sweep(process, order, p, u)
+        _undone_by_sweep(process, p, u)
         alpha = rho / _dot(shadow, u)
         for i in range(len(x)):
             x[i] += alpha * p[i]
             r[i] -= alpha * u[i]
         if size(r) <= small:
             break
-        _undone_by_sweep(process, order, r, w)
+        _undone_by_sweep(process, r, w)
         omega = _dot(w, r) / _dot(w, w)
         for i in range(len(x)):
             x[i] += omega * r[i]

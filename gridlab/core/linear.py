@@ -22,7 +22,7 @@ FEW_NEIGHBOURS = 30
 """A state is eliminated if its ways in, times its ways out, are at most this."""
 
 SMALL = 64
-"""So few states are not worth another pass of elimination."""
+"""So few states are worth neither another pass of elimination nor a better order."""
 
 SHRINKING = 0.8
 """Elimination goes on while a pass keeps less than this share of the outcomes."""
@@ -38,15 +38,22 @@ def values(process: Model, gamma: float, small: float) -> Values:
 
 def _by_elimination(process: Model, small: float) -> Values:
     rest, kept, dropped = rewriting.eliminate(process, FEW_NEIGHBOURS)
-    shrinking = len(kept) > SMALL and len(rest[2]) < SHRINKING * len(process[2])
     v = np.zeros(len(process[0]))
-    v[kept] = _by_elimination(rest, small) if shrinking else _by_iteration(rest, small)
+    if len(kept) <= SMALL:
+        v[kept] = _by_iteration(rest, small)
+    elif len(rest[2]) < SHRINKING * len(process[2]):
+        v[kept] = _by_elimination(rest, small)
+    else:
+        order = _downstream_first(rest)
+        v[kept.take(order)] = _by_iteration(rewriting.renumbered(rest, order), small)
     kernels.sweep(process, 1.0, v, v, dropped)
     return v
 
 
 def _by_iteration(process: Model, small: float) -> Values:
-    n, order = len(process[0]), _downstream_first(process)
+    """Return the values of a process whose states are numbered in the order of the sweeps."""
+    n = len(process[0])
+    order = np.arange(n, dtype=np.int32)
     state = np.zeros((4, n))
     v, residual, direction, shadow = state
     kernels.sweep(process, 1.0, residual, residual, order)
@@ -56,7 +63,7 @@ def _by_iteration(process: Model, small: float) -> Values:
     patience = 100 + 4 * math.isqrt(n)
     steps = min(patience, 1 + OUTCOMES_A_CALL // (2 * len(process[2]) + 1))
     for _ in range(patience // steps):
-        left = kernels.bicgstab(unpaid, order, state, small, steps)
+        left = kernels.bicgstab(unpaid, state, small, steps)
         if left == np.inf:
             break
         if left <= small or out_of_time(lambda: f"Solving {n:,} equations"):

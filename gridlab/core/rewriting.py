@@ -3,7 +3,7 @@
 import numpy as np
 
 from gridlab.core.arrays import Floats, Indices, Policy
-from gridlab.core.compiling import FLOAT, INTEGER, MODEL, TABLE, Model, compiled, inlined
+from gridlab.core.compiling import FLOAT, INDICES, INTEGER, MODEL, TABLE, Model, compiled, inlined
 from gridlab.core.dust import DUST
 from gridlab.core.kernels import ROUNDING
 
@@ -87,6 +87,22 @@ def without_self_loops(model: Model, gamma: float) -> Model:
             for k in range(first, end):
                 p[k] = gamma * repeats * probabilities[k] * (successors[k] != s)
     return r, starts, successors, p, longest
+
+
+@compiled(MODEL, INDICES)
+def renumbered(process: Model, order: Indices) -> Model:
+    """Return a reward process whose state i is state order[i], so that sweeps read it in a line."""
+    rewards, starts, successors, probabilities, longest = process
+    r, rows, end = np.empty(rewards.shape), _empty_rows(len(order), len(successors)), 0
+    new_starts, new_successors, chances, number = rows
+    for i, s in enumerate(order):
+        number[s] = i
+    for i, s in enumerate(order):
+        for k in range(np.uint32(starts[s]), np.uint32(starts[s + 1])):
+            new_successors[end], chances[end] = number[np.uint32(successors[k])], probabilities[k]
+            end += 1
+        r[i, 0], new_starts[i + 1] = rewards[s, 0], end
+    return r, new_starts, new_successors[:end], chances[:end], longest
 
 
 @compiled(MODEL, INTEGER)
