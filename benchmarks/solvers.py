@@ -29,6 +29,7 @@ from gridlab.core.fast import wandering_value
 
 PATIENCE = 60
 """Seconds after which a peer's setting is given up. If all are, this is the peer's time."""
+REMATCHES = 4
 
 
 class Peer:
@@ -105,7 +106,8 @@ def race(jobs, peers, folder):
         mdp = job.build()
         policy = policy_of(job, mdp)
         save_problem(problem, mdp, policy, job.gamma)
-        ours = best_time(partial(answer, mdp, policy, job.gamma))
+        call = partial(answer, mdp, policy, job.gamma)
+        ours = best_time(call)
         entrants = [(peer, None) for peer in peers]
         if mdp.n_states > 500_000 and winner:
             # Trying every setting would take an hour. Plain sweeps gain on the others with size.
@@ -115,8 +117,11 @@ def race(jobs, peers, folder):
             seconds, setting = peer.time(problem, theirs, only)
             if seconds < theirs:
                 theirs, winner = seconds, (peer, setting)
-        # A peer's many settings span a shared machine's quick and slow spells; so must ours.
-        ours = min(ours, best_time(partial(answer, mdp, policy, job.gamma)))
+        # Taking turns with the winner gives both the same share of a machine's quick spells.
+        for _ in range(REMATCHES if theirs < 2 else 0):
+            ours = min(ours, best_time(call))
+            theirs = min(theirs, winner[0].time(problem, theirs, winner[1])[0])
+        ours = min(ours, best_time(call))
         yield job, ours, theirs, f"{winner[0].name}, {winner[1]}" if winner else "none finished"
 
 
