@@ -91,10 +91,13 @@ class Backup:
             return self.marked(np.asfortranarray(q).max(axis=1))
         return self.marked(np.einsum("sa,sa->s", self.policy, q))
 
-    def term_sizes(self, v: Values) -> ActionValues:
-        """Return q with every term made positive: the size that its rounding error goes by."""
-        model = (np.abs(self.mdp.rewards), *self._every_action.arrays[1:])
-        return kernels.action_values(model, self.gamma, np.abs(self.marked(v)))
+    def term_sizes(self, v: Values, q: ActionValues) -> ActionValues:
+        """Return v's q with every term made positive: the size that its rounding error goes by."""
+        v, rewards = self.marked(v), self.mdp.rewards
+        if v.min() >= 0 or v.max() <= 0:  # Nothing cancels in the sum over successors.
+            return np.abs(rewards) + np.abs(q - rewards)
+        model = (np.abs(rewards), *self._every_action.arrays[1:])
+        return kernels.action_values(model, self.gamma, np.abs(v))
 
     def greedy_policy(self, v: Values) -> Policy:
         """Return a deterministic policy that is greedy for v."""
@@ -108,7 +111,8 @@ class Backup:
 
     def improve(self, policy: Policy, v: Values) -> Policy:
         """Return a greedy policy. An action that ties is kept, or the policies might cycle."""
-        best = greedy(self.q_from_v(v), sizes=self.term_sizes(v))
+        q = self.q_from_v(v)
+        best = greedy(q, sizes=self.term_sizes(v, q))
         if self.long_run:
             best |= ~self.long_run.finite[:, None]
         return self._deterministic(first_of(best & (policy > 0), best))

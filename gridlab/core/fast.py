@@ -116,7 +116,7 @@ class _Search:
         """Modified policy iteration. Early policies will change, so they are evaluated roughly."""
         for number in range(QUICK_ROUNDS):
             first, last = self.residuals[0], self.residuals[-1]
-            rough = max(self.small, last * min(0.03, last / first))
+            rough = max(self.small, last * min(0.03, (last / first) ** 2))
             yield self._evaluated(self._greedy(), rough)
             if number > 5 and not self.gained(1.5):
                 return

@@ -143,4 +143,4 @@ class Solution:
 
     @cached_property
     def _sizes(self) -> ActionValues:
-        return self.backup.term_sizes(self.values)
+        return self.backup.term_sizes(self.values, self.q)

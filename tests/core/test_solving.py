@@ -137,3 +137,11 @@ def test_no_input_waits_for_the_compiler(gamma):
             assert gl.run(backup, gl.in_place_sweeps(backup, start, order[::-1])).converged
             assert gl.run(backup, gl.policy_iteration(backup, read_only(start * 1.0))).converged
     assert not compilations.buffer
+
+
+@pytest.mark.parametrize(("low", "high"), [(-5, 0), (0, 5), (-5, 5)])
+def test_the_size_of_a_backups_terms_is_their_sum_without_signs(low, high):
+    rng = np.random.default_rng(0)
+    P, R, v = rng.dirichlet(np.ones(6), (6, 3)), rng.normal(size=(6, 3)), rng.uniform(low, high, 6)
+    backup = gl.Backup(gl.MDP.from_arrays(P, R), 0.9)
+    assert backup.term_sizes(v, backup.q_from_v(v)) == pytest.approx(abs(R) + 0.9 * P @ abs(v))
