@@ -141,17 +141,17 @@ class Series:
 
 def neumann(system: System, state: int, stop: int, precision: float = 1e-6) -> Series:
     """Add terms until one is below `precision` times the first; no later one is larger."""
-    exact, gamma, zeros = system.solution, system.gamma, np.zeros(system.size)
-    largest = kernels.distance(system.process[1], zeros)
+    exact, gamma = system.solution, system.gamma
+    largest = kernels.size(system.process[1])
     most = DIVERGING_TERMS if exact.infinite.any() else MOST_TERMS
-    total, shares, errors = zeros, [], []
+    total, shares, errors = np.zeros(system.size), [], []
     for count, term in enumerate(system.terms(), 1):
         total = total + term
         shares.append(term[state])
         errors.append(true_error(total, exact))
         if count == 1 or count <= stop:
             kept = count, total, term
-        is_small = kernels.distance(term, zeros) <= precision * largest
+        is_small = kernels.size(term) <= precision * largest
         if is_small or count == most or out_of_time(lambda: "Adding the series' terms"):
             break
     bounds = np.empty(0)
