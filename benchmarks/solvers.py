@@ -30,6 +30,7 @@ from gridlab.core.fast import wandering_value
 PATIENCE = 60
 """Seconds after which a peer's setting is given up. If all are, this is the peer's time."""
 REMATCHES = 4
+"""Further turns for gridlab and the best peer, where that needs under 2 s."""
 
 
 class Peer:

@@ -37,6 +37,11 @@ def line(name: str, x: NDArray[Any], y: NDArray[Any], colour: str, dash: str = "
     }
 
 
+def broad(curve: Json) -> Json:
+    """Return a curve as a pale band, so that a bound which lies on it still shows."""
+    return curve | {"mode": "lines", "opacity": 0.5, "line": curve["line"] | {"width": 9}}
+
+
 def level(y: float, label: str, *, log: bool) -> Json:
     """Return the layout keys that draw a labelled horizontal line."""
     across = {"xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y}

@@ -9,8 +9,8 @@ from gridlab.analysis.bounds import Bounds
 from gridlab.analysis.convergence import Effort, Lane
 from gridlab.core.arrays import Floats
 from gridlab.plot import palette
-from gridlab.plot.charts import Chart, chart, counting_axis, level, line, on_log_axis
-from gridlab.plot.scene import Frame, Scene, limit_of
+from gridlab.plot.charts import Chart, broad, chart, counting_axis, level, line, on_log_axis
+from gridlab.plot.scene import Frame, Json, Scene, limit_of
 from gridlab.worlds.grid import Grid
 
 BLUE, ORANGE, GREEN, PURPLE = palette.SERIES[:4]
@@ -21,21 +21,18 @@ _DASHES = ("solid", "25px,5px", "20px,10px", "15px,15px", "10px,20px", "5px,25px
 
 def bounds(residuals: Floats, found: Bounds, epsilon: float, step: str = "sweep") -> Chart:
     """Return the residual and the true error of each sweep, below both bounds."""
+
+    def curve(name: str, y: Floats, colour: str, dash: str = "solid", first: int = 0) -> Json:
+        return line(name, first + np.arange(len(y)), y, colour, dash)
+
     curves = [
-        ("Residual", residuals, 1, BLUE, "solid"),
-        ("True error", found.errors, 0, ORANGE, "solid"),
-        ("Bound before the fact", found.before, 0, PURPLE, "16px,8px"),
-        ("Bound after the fact", found.after, 0, GREEN, "3px,5px"),
+        curve("Residual", residuals, BLUE, first=1),
+        broad(curve("True error", found.errors, ORANGE)),
+        curve("Bound before the fact", found.before, PURPLE, "16px,8px"),
+        curve("Bound after the fact", found.after, GREEN, "3px,5px"),
     ]
-    lines = [
-        line(name, first + np.arange(len(y)), y, colour, dash)
-        for name, y, first, colour, dash in curves
-        if len(y)
-    ]
-    for curve in lines:
-        if curve["name"] == "True error":  # A broad band, so that a bound which meets it shows.
-            curve |= {"opacity": 0.5, "line": curve["line"] | {"width": 9}, "mode": "lines"}
-    return on_log_axis(lines, step.capitalize(), "Largest difference", epsilon)
+    drawn = [each for each in curves if len(each["y"])]
+    return on_log_axis(drawn, step.capitalize(), "Largest difference", epsilon)
 
 
 def race(lanes: Mapping[str, Lane], epsilon: float, *, errors: bool = False) -> Chart:
@@ -95,7 +92,7 @@ def contraction(distances: Floats, gamma: float) -> Chart:
     """Return the distance between two tables, below its start times γᵏ."""
     sweeps = np.arange(len(distances))
     lines = [
-        line("Distance", sweeps, distances, BLUE),
+        broad(line("Distance", sweeps, distances, BLUE)),
         line("Shrinking by just γ", sweeps, distances[0] * gamma**sweeps, PURPLE, "dash"),
     ]
     return on_log_axis(lines, "Sweep", "Distance")

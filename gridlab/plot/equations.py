@@ -11,7 +11,7 @@ from gridlab import digits
 from gridlab.analysis.equations import MatrixName, Series, System
 from gridlab.core.arrays import Floats, Indices
 from gridlab.plot import palette
-from gridlab.plot.charts import Chart, chart, counting_axis, line, on_log_axis
+from gridlab.plot.charts import Chart, broad, chart, counting_axis, line, on_log_axis
 from gridlab.plot.convergence import BLUE, ORANGE, PURPLE
 from gridlab.plot.scene import Frame, Json, Scene, limit_of
 from gridlab.worlds.moves import MOVES
@@ -169,7 +169,7 @@ def partial_sums(system: System, found: Series, state: int) -> Chart:
 def series_errors(found: Series) -> Chart:
     """Return how far each partial sum is from the closed form, below its bound."""
     counts = np.arange(1, len(found.errors) + 1)
-    lines = [line("Distance to the limit", counts, found.errors, BLUE)]
+    lines = [broad(line("Distance to the limit", counts, found.errors, BLUE))]
     if len(found.bounds):
         lines.append(line("Bound", counts, found.bounds, PURPLE, "dash"))
     return on_log_axis(lines, "Terms", "In the worst cell", shapes=[_stop(found)])

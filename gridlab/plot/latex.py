@@ -4,20 +4,25 @@ No text of a user's goes in here: only numbers, states and moves. With `columns`
 written as in the convention where the columns of P sum to one.
 """
 
-import math
-from collections.abc import Iterable, Sequence
-from fractions import Fraction
-from functools import lru_cache
-
 from gridlab.analysis.equations import MatrixName, Series, System, entries, payments
 from gridlab.analysis.explain import successors
-from gridlab.core.arrays import Floats
 from gridlab.core.solution import Solution
+from gridlab.plot.typeset import (
+    NEWLINE,
+    TERMS_SHOWN,
+    aligned,
+    bracketed,
+    chance,
+    equal,
+    factor,
+    listed,
+    look_ahead,
+    number,
+    state,
+    vector,
+    weighted,
+)
 from gridlab.worlds.moves import MoveName
-
-TERMS_SHOWN = 5
-"""A longer sum on screen ends in dots."""
-FACTS_SHOWN = 10
 
 _ARROWS: frozendict[MoveName, str] = frozendict(
     {
@@ -33,38 +38,11 @@ _ARROWS: frozendict[MoveName, str] = frozendict(
     }
 )
 _LOOK_AHEAD = r"R(s, a) + \gamma \textstyle\sum_{s'} p(s' \mid s, a)\,"
-_NEWLINE = " \\\\\n"
-
-
-def number(value: float, places: int = 4) -> str:
-    """Return a number to so many significant digits; what is left of a rounded zero is 0."""
-    if not math.isfinite(value):
-        return r"\text{?}" if math.isnan(value) else r"\infty" if value > 0 else r"-\infty"
-    mantissa, _, exponent = f"{round(value, 9) + 0.0:.{places}g}".partition("e")
-    return rf"{mantissa}{{\times}}10^{{{int(exponent)}}}" if exponent else mantissa
-
-
-@lru_cache(maxsize=256)
-def chance(p: float, places: int = 4) -> str:
-    """Return a probability: as a simple fraction if it is one and its decimals would not end."""
-    fraction = Fraction(p).limit_denominator(36)
-    if abs(fraction - p) < 1e-12 < abs(round(p, 4) - p):
-        return rf"\tfrac{{{fraction.numerator}}}{{{fraction.denominator}}}"
-    return number(p, places)
-
-
-def state(s: int) -> str:
-    return f"s_{{{s + 1}}}"
 
 
 def arrows(system: System) -> list[str]:
     """Return the symbol of each move."""
     return [f"{{{_ARROWS[move]}}}" for move in system.experiment.world.rules.moves]
-
-
-def titled(title: str, formula: str) -> str:
-    """Return a formula below a heading of ours."""
-    return rf"\begin{{array}}{{l}} \textsf{{\textbf{{{title}}}}} \\ \quad {formula} \end{{array}}"
 
 
 def definition(system: System, name: MatrixName, move: int, *, columns: bool) -> str:
@@ -98,7 +76,7 @@ def matrix(system: System, name: MatrixName, move: int, pinned: int, *, columns:
         rows = [list(column) for column in zip(*rows, strict=True)]
     head, *body = (" & ".join(row) for row in rows)
     shape = "c|" + "c" * (len(rows[0]) - 1)
-    return rf"\begin{{array}}{{{shape}}} {head} \\ \hline {_NEWLINE.join(body)} \end{{array}}"
+    return rf"\begin{{array}}{{{shape}}} {head} \\ \hline {NEWLINE.join(body)} \end{{array}}"
 
 
 def matrix_row(system: System, name: MatrixName, move: int, s: int) -> str:
@@ -107,20 +85,20 @@ def matrix_row(system: System, name: MatrixName, move: int, s: int) -> str:
     moves = arrows(system)
     match name:
         case "policy":
-            return _listed(
+            return listed(
                 rf"\pi({a} \mid {here}) = {chance(p)}" for a, p in zip(moves, policy, strict=True)
             )
         case "rewards":
-            return _listed(
+            return listed(
                 f"R({here}, {a}) = {number(r)}" for a, r in zip(moves, mdp.rewards[s], strict=True)
             )
         case "r":
-            total = _weighted(zip(policy, map(_factor, mdp.rewards[s]), strict=True), None)
-            return rf"r_\pi({here}) = {_equal(total, number(system.process[1][s]))}"
+            total = weighted(zip(policy, map(factor, mdp.rewards[s]), strict=True), None)
+            return rf"r_\pi({here}) = {equal(total, number(system.process[1][s]))}"
         case _ if system.ending[s]:
             return rf"p(s' \mid {here}) = 0 \text{{ for every }} s' \text{{: the episode ends}}"
         case "transitions":
-            return _listed(
+            return listed(
                 rf"p({state(t)} \mid {here}, {moves[move]}) = {chance(p)}"
                 for t, p in sorted(successors(mdp, s, move).items())
             )
@@ -129,10 +107,10 @@ def matrix_row(system: System, name: MatrixName, move: int, s: int) -> str:
 
             def mixed(t: int) -> str:
                 ways = zip(policy, by_move, strict=True)
-                return _weighted(((pi, chance(to[t])) for pi, to in ways if t in to), None)
+                return weighted(((pi, chance(to[t])) for pi, to in ways if t in to), None)
 
-            return _listed(
-                rf"p({state(t)} \mid {here}) = {_equal(mixed(t), chance(p))}"
+            return listed(
+                rf"p({state(t)} \mid {here}) = {equal(mixed(t), chance(p))}"
                 for t, p in entries(system.process[0], s).items()
             )
 
@@ -142,9 +120,9 @@ def expected_rewards(system: System, s: int) -> str:
     mdp = system.experiment.mdp
     lines = [r"R(s, a) &= \textstyle\sum_r p(r \mid s, a)\, r"]
     for a, arrow in _moves(system, s).items():
-        total = _weighted((p, _factor(paid)) for paid, p in payments(mdp, s, a).items())
-        lines.append(f"R({state(s)}, {arrow}) &= {_equal(total, number(mdp.rewards[s, a]))}")
-    return _aligned(lines)
+        total = weighted((p, factor(paid)) for paid, p in payments(mdp, s, a).items())
+        lines.append(f"R({state(s)}, {arrow}) &= {equal(total, number(mdp.rewards[s, a]))}")
+    return aligned(lines)
 
 
 def q_from_v(system: System, s: int) -> str:
@@ -152,18 +130,18 @@ def q_from_v(system: System, s: int) -> str:
     mdp, solution = system.experiment.mdp, system.solution
     lines = [rf"Q_\pi(s, a) &= {_LOOK_AHEAD} V_\pi(s')"]
     for a, arrow in _moves(system, s).items():
-        following = [(p, _factor(solution.values[t])) for t, p in successors(mdp, s, a).items()]
-        total = _look_ahead(mdp.rewards[s, a], system.gamma, following, TERMS_SHOWN)
-        lines.append(rf"Q_\pi({state(s)}, {arrow}) &= {_equal(total, number(solution.q[s, a]))}")
-    return _aligned(lines)
+        following = [(p, factor(solution.values[t])) for t, p in successors(mdp, s, a).items()]
+        total = look_ahead(mdp.rewards[s, a], system.gamma, following, TERMS_SHOWN)
+        lines.append(rf"Q_\pi({state(s)}, {arrow}) &= {equal(total, number(solution.q[s, a]))}")
+    return aligned(lines)
 
 
 def v_from_q(system: System, s: int) -> str:
     """Return V(s) as the policy's average of Q(s, ·)."""
     solution = system.solution
-    total = _weighted(zip(solution.policy[s], map(_factor, solution.q[s]), strict=True), None)
-    result = _equal(total, number(solution.values[s])).replace(" = ", rf"{_NEWLINE}&= ")
-    return _aligned(
+    total = weighted(zip(solution.policy[s], map(factor, solution.q[s]), strict=True), None)
+    result = equal(total, number(solution.values[s])).replace(" = ", rf"{NEWLINE}&= ")
+    return aligned(
         [
             r"V_\pi(s) &= \textstyle\sum_a \pi(a \mid s)\, Q_\pi(s, a)",
             rf"V_\pi({state(s)}) &= {result}",
@@ -177,7 +155,7 @@ def optimality(system: System, optimal: Solution, s: int) -> str:
     options = r",\ ".join(number(optimal.q[s, a]) for a in moves)
     best = r",\ ".join(arrow for a, arrow in moves.items() if optimal.best[s, a])
     attained = rf",\quad \pi_*({state(s)}) \in \{{{best}\}}" if len(moves) > 1 else ""
-    return _aligned(
+    return aligned(
         [
             rf"Q_*(s, a) &= {_LOOK_AHEAD} \max_{{a'}} Q_*(s', a')",
             rf"V_*(s) &= \textstyle\max_a Q_*(s, a) = \max_a \big[{_LOOK_AHEAD} V_*(s')\big]",
@@ -190,13 +168,13 @@ def equations(system: System, states: range) -> str:
     """Return some states' equations for the screen, with dots for the others."""
     dots = [r"&\;\;\vdots"]
     lines = [_equation(system, s, 4, TERMS_SHOWN) for s in states]
-    return _aligned(dots * (states.start > 0) + lines + dots * (states.stop < system.size))
+    return aligned(dots * (states.start > 0) + lines + dots * (states.stop < system.size))
 
 
 def document(system: System, states: range | None = None) -> str:
     """Return the system of equations, or some of them, with every term, to paste into a text."""
     states = range(system.size) if states is None else states
-    lines = _NEWLINE.join(_equation(system, s, 10, None) for s in states)
+    lines = NEWLINE.join(_equation(system, s, 10, None) for s in states)
     return f"{{\\allowdisplaybreaks\n\\begin{{align*}}\n{lines}\n\\end{{align*}}}}\n"
 
 
@@ -207,8 +185,8 @@ def bellman(system: System, *, columns: bool, in_full: bool) -> str:
     if not in_full:
         return symbols
     shown = p.toarray().T if columns else p.toarray()
-    written = _bracketed(map(chance, row) for row in shown.tolist()) + r"^{\!\top}" * columns
-    return rf"{symbols} = {_vector(r)} + {number(system.gamma, 10)} {written} v_\pi"
+    written = bracketed(map(chance, row) for row in shown.tolist()) + r"^{\!\top}" * columns
+    return rf"{symbols} = {vector(r)} + {number(system.gamma, 10)} {written} v_\pi"
 
 
 def closed_form(system: System, s: int, *, columns: bool, in_full: bool) -> str:
@@ -216,19 +194,19 @@ def closed_form(system: System, s: int, *, columns: bool, in_full: bool) -> str:
     symbols = rf"v_\pi = (I - \gamma {_p(columns)})^{{-1}} r_\pi"
     if not in_full:
         return rf"{symbols}, \qquad v({state(s)}) = {number(system.solution.values[s])}"
-    inverse = _bracketed(map(number, row) for row in system.inverse().tolist())
-    return f"{symbols} = {inverse} {_vector(system.process[1])} = {_vector(system.solution.values)}"
+    inverse = bracketed(map(number, row) for row in system.inverse().tolist())
+    return f"{symbols} = {inverse} {vector(system.process[1])} = {vector(system.solution.values)}"
 
 
 def series(system: System, found: Series, s: int, *, columns: bool) -> str:
     """Return the Neumann series, and its first terms in one state."""
     p = _p(columns)
     limit = rf"\;\longrightarrow\; (I - \gamma {p})^{{-1}} r_\pi" if system.invertible else ""
-    terms = [_factor(term) for term in found.terms[: found.stop].tolist()]
+    terms = [factor(term) for term in found.terms[: found.stop].tolist()]
     if len(terms) > TERMS_SHOWN:
         terms[TERMS_SHOWN - 2 : -1] = [r"\dots"]
-    total = _equal(" + ".join(terms), number(found.total[s]))
-    return _aligned(
+    total = equal(" + ".join(terms), number(found.total[s]))
+    return aligned(
         [
             rf"v_k &= r_\pi + \gamma {p} r_\pi + \dots + (\gamma {p})^{{k-1}} r_\pi {limit}",
             rf"v_{{{found.stop}}}({state(s)}) &= {total}",
@@ -239,43 +217,7 @@ def series(system: System, found: Series, s: int, *, columns: bool) -> str:
 def _equation(system: System, s: int, places: int, most: int | None) -> str:
     p, r = system.process
     following = [(weight, f"v({state(t)})") for t, weight in entries(p, s).items()]
-    return f"v({state(s)}) &= {_look_ahead(r[s], system.gamma, following, most, places)}"
-
-
-def _look_ahead(
-    reward: float,
-    gamma: float,
-    following: Sequence[tuple[float, str]],
-    most: int | None,
-    places: int = 4,
-) -> str:
-    """Return reward + γ Σ p · value, or just the reward where the episode ends."""
-    if not following:
-        return number(reward, places)
-    total = _weighted(following, most, places)
-    total = rf"\,\big({total}\big)" if len(following) > 1 else rf" \cdot {total}"
-    return f"{number(reward, places)} + {number(gamma, 10)}{total}"
-
-
-def _weighted(
-    terms: Iterable[tuple[float, str]], most: int | None = TERMS_SHOWN, places: int = 4
-) -> str:
-    """Return Σ p · x, without the terms of chance zero and without a factor of one."""
-    products = [
-        x if math.isclose(p, 1) else rf"{chance(p, places)} \cdot {x}" for p, x in terms if p > 0
-    ]
-    if most and len(products) > most:
-        products[most - 1 :] = [r"\dots"]
-    return " + ".join(products)
-
-
-def _factor(value: float) -> str:
-    written = number(value)
-    return f"({written})" if written.startswith("-") else written
-
-
-def _equal(total: str, result: str) -> str:
-    return result if total in (result, f"({result})") else f"{total} = {result}"
+    return f"v({state(s)}) &= {look_ahead(r[s], system.gamma, following, most, places)}"
 
 
 def _moves(system: System, s: int) -> dict[int, str]:
@@ -285,23 +227,3 @@ def _moves(system: System, s: int) -> dict[int, str]:
 
 def _p(columns: bool) -> str:
     return r"P_\pi^\top" if columns else r"P_\pi"
-
-
-def _aligned(lines: Iterable[str]) -> str:
-    return rf"\begin{{aligned}} {_NEWLINE.join(lines)} \end{{aligned}}"
-
-
-def _listed(facts: Iterable[str]) -> str:
-    """Return short equations two a line."""
-    cells = [fact.replace(" = ", " &= ", 1) for fact in facts]
-    if len(cells) > FACTS_SHOWN:
-        cells[FACTS_SHOWN - 1 :] = [rf"&\text{{and {len(cells) - FACTS_SHOWN + 1:,} more}}"]
-    return _aligned(" & ".join(cells[i : i + 2]) for i in range(0, len(cells), 2))
-
-
-def _bracketed(rows: Iterable[Iterable[str]]) -> str:
-    return rf"\begin{{bmatrix}} {_NEWLINE.join(map(' & '.join, rows))} \end{{bmatrix}}"
-
-
-def _vector(values: Floats) -> str:
-    return _bracketed([number(value)] for value in values.tolist())

@@ -11,6 +11,7 @@ from gridlab.analysis.summary import counted
 from gridlab.plot import equations as pictures
 from gridlab.plot import latex, parts
 from gridlab.plot.parts import Part, chart, group, text
+from gridlab.plot.typeset import titled
 from gridlab.ui import outcome, solving
 from gridlab.ui.controls import button, choice, slider, toggle, view_key
 from gridlab.ui.desk import Notes, Topic
@@ -140,10 +141,10 @@ def _cell(system: System, state: int) -> Notes:
     optimal = solve(system.experiment.world.with_settings(policy="optimal"))
     yield text(findings.of_cell(system, optimal.solution, state), "lead")
     yield outcome.inexact(optimal.solution) or _caveat(system)
-    yield latex.titled("Expected reward", latex.expected_rewards(system, state))
-    yield latex.titled("Q from V", latex.q_from_v(system, state))
-    yield latex.titled("V from Q", latex.v_from_q(system, state))
-    yield latex.titled("Optimality", latex.optimality(system, optimal.solution, state))
+    yield titled("Expected reward", latex.expected_rewards(system, state))
+    yield titled("Q from V", latex.q_from_v(system, state))
+    yield titled("V from Q", latex.v_from_q(system, state))
+    yield titled("Optimality", latex.optimality(system, optimal.solution, state))
 
 
 def _system(system: System, view: EquationsView, state: int) -> Notes:

@@ -7,7 +7,7 @@ import pytest
 
 import gridlab as gl
 from gridlab.analysis.equations import System
-from gridlab.plot import latex
+from gridlab.plot import latex, typeset
 from gridlab.worlds import presets
 from tests import dense
 from tests.random_worlds import random_world
@@ -71,4 +71,4 @@ def test_a_cells_v_and_q_follow_from_each_other():
     [(-1e-17, "0"), (123456, r"1.235{\times}10^{5}"), (-np.inf, r"-\infty"), (np.nan, r"\text{?}")],
 )
 def test_numbers(value, written):
-    assert latex.number(value) == written
+    assert typeset.number(value) == written
